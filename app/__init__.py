@@ -1,0 +1,1 @@
+"""A camera assistant for card magicians."""

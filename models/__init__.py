@@ -1,0 +1,1 @@
+"""The shipped weights, their manifest, and running them."""

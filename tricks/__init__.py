@@ -1,0 +1,1 @@
+"""Cards, conventions and the tricks. No input or output happens here."""

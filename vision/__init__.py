@@ -1,0 +1,1 @@
+"""From frames to a settled table: sources, locating, reading, assembling, settling."""

@@ -1,0 +1,100 @@
+"""What one picture shows: the value that recognition hands to the acts."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cheney.tricks.cards import AnyCard
+
+Frame = NDArray[np.uint8]
+"""A picture: height × width × 3, in OpenCV's blue-green-red order."""
+
+Point = tuple[float, float]
+
+
+class Seat(StrEnum):
+    """The edge of the picture, once it is flipped back, at which the row is read."""
+
+    BOTTOM = "bottom"
+    TOP = "top"
+    LEFT = "left"
+    RIGHT = "right"
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """How the camera sees the table."""
+
+    seat: Seat = Seat.BOTTOM
+    mirrored: bool = False
+
+
+class Doubt(Enum):
+    """Why a picture cannot be trusted. The value tells the user what would help."""
+
+    MIRRORED = "The picture is mirrored. Add --mirrored, or turn off mirroring in the camera."
+    NOT_MIRRORED = "The picture is not mirrored. Leave out --mirrored, or calibrate again."
+    UNREAD = "A card could not be read. Uncover its corner, add light or move the camera closer."
+    TWICE = "One card shows twice. Use one deck, and take away any screen or mirror that shows it."
+    UNSURE = "The cards are not clear enough. Add light, move the camera closer or hold it still."
+    GAP = "The row has a gap where a card could be. Lay the cards evenly, side by side."
+    COVERED = "Something beside the row could be covering a card. Move hands and objects away."
+    OFF_PICTURE = "The row may run off the picture. Move it to the middle, or the camera back."
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """One physical card. Points are pixels of the picture as it was given, mirrored or not."""
+
+    card: AnyCard | None
+    """None for a back, and for a face that could not be read."""
+    confidence: float
+    outline: tuple[Point, Point, Point, Point]
+    anchor: Point
+    """A point on the card that no other card covers: where to put its label."""
+    face_down: bool = False
+
+
+Row = tuple[Sighting, ...]
+Grid = tuple[tuple[Sighting | None, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Every card in one picture, how the cards lie, and what is in doubt."""
+
+    sightings: tuple[Sighting, ...] = ()
+    """Faces, unread faces and backs, in reading order."""
+    doubts: tuple[Doubt, ...] = ()
+    """Reasons to give no answer of any kind, the most useful first."""
+    row: Row | None = None
+    """The one row or fan that holds every face, with the backs that lie in line with it.
+
+    With no face in view it is the row of backs. None when the cards form no row.
+    """
+    row_doubts: tuple[Doubt, ...] = ()
+    """Reasons to fear that the row is short of a card: they bar decoding it, not a hand of five."""
+    grid: Grid | None = None
+    """The 4×4 grid as seen from the seat, None in a missing cell. None when there is no grid."""
+
+    @property
+    def faces(self) -> tuple[Sighting, ...]:
+        """The face-up cards that were read, in reading order."""
+        return tuple(seen for seen in self.sightings if seen.card is not None)
+
+    @property
+    def cards(self) -> tuple[AnyCard, ...]:
+        """What the faces are, in reading order."""
+        return tuple(seen.card for seen in self.sightings if seen.card is not None)
+
+    @property
+    def face_down(self) -> int:
+        """How many backs there are."""
+        return sum(seen.face_down for seen in self.sightings)
+
+    @property
+    def unread(self) -> int:
+        """How many faces were seen but could not be read."""
+        return sum(seen.card is None and not seen.face_down for seen in self.sightings)
