@@ -1,0 +1,1 @@
+"""Rehearsal: questions, grades, the history of them, and the page that asks them."""
