@@ -1,0 +1,1 @@
+"""Shapes and lettering, for the drawn cards and the overlay."""
