@@ -1,0 +1,44 @@
+"""Turning a picture upright by its EXIF orientation, without making a second copy of it."""
+
+import cv2
+import numpy as np
+
+from cheney.vision.table import Frame
+
+# Each orientation is an optional transpose, then an optional flip, given by OpenCV's code.
+_TRANSPOSED = frozenset({5, 6, 7, 8})
+_FLIP_CODES = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}
+
+
+def upright(frame: Frame, orientation: object) -> Frame:
+    """The picture as a viewer shows it. It takes over the memory of `frame`.
+
+    An orientation other than 2 to 8 leaves the picture as it is.
+    """
+    if not isinstance(orientation, int):
+        return frame
+    if orientation in _TRANSPOSED:
+        frame = _transposed(frame)
+    if orientation in _FLIP_CODES:
+        cv2.flip(frame, _FLIP_CODES[orientation], frame)
+    return frame
+
+
+def _transposed(frame: Frame) -> Frame:
+    # Only a square can be transposed where it lies, so the rest is set aside meanwhile, and the
+    # square's rows are moved to the new row length in the order that overwrites none too soon.
+    height, width = frame.shape[:2]
+    side = min(height, width)
+    turned = frame.reshape(width, height, 3)
+    wide = width > height
+    rest = frame[:, side:] if wide else frame[side:]
+    set_aside = cv2.transpose(rest) if rest.size else np.empty((side, 0, 3), np.uint8)
+    for row in range(side) if wide else reversed(range(side)):
+        turned[row, :side] = frame[row, :side]
+    square = turned[:side, :side]
+    cv2.transpose(square, square)
+    if wide:
+        turned[side:] = set_aside
+    else:
+        turned[:, side:] = set_aside
+    return turned
