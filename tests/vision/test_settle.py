@@ -1,0 +1,180 @@
+from dataclasses import replace
+from itertools import cycle
+
+import cv2
+import numpy as np
+import pytest
+
+from cheney.demo.performance import Beat, move, pause, reach_across
+from cheney.demo.scenes import Arm, row
+from cheney.vision.table import Doubt, View
+from tests.vision.staging import Stage
+
+HAND, ROW, OTHER = "9S 7C 3S AH KD", "3S KD 7C AH", "7S QH 8C 3D"
+
+
+def webcam():
+    """Sensor noise, a shake of a pixel or two and a wandering exposure."""
+    chance = np.random.default_rng(1)
+    noises = cycle(chance.normal(0, 6, (7, 216, 384, 3)).astype(np.float32))
+
+    def spoil(frame):
+        shaken = np.roll(frame, chance.integers(0, 2, 2), axis=(0, 1))
+        return cv2.convertScaleAbs(shaken * np.float32(chance.uniform(0.95, 1.02)) + next(noises))
+
+    return spoil
+
+
+def arm_on(layout, slot, seconds):
+    return Beat(seconds, lambda _: (layout, Arm(layout[slot].x, -0.05)))
+
+
+@pytest.mark.parametrize("rate", [10, 15, 20, 24, 25, 30, 60])
+def test_the_answer_comes_once_and_within_035_seconds_of_rest(rate):
+    stage = Stage(rate).play(move([], row(ROW), 0.6))
+    rest = stage.time
+    stage.play(pause(row(ROW), 3))
+    assert stage.said() == [ROW]
+    assert 0.1 < stage.issued[0].time - rest <= 0.35
+
+
+def test_a_noisy_shaking_picture_settles_as_fast_and_is_seldom_read_again():
+    stage = Stage(spoil=webcam()).play(pause(row(ROW), 5))
+    assert stage.said() == [ROW]
+    assert stage.issued[0].time <= 0.35
+    assert stage.readings < stage.frames / 5
+
+
+def test_a_still_table_is_read_once_a_second():
+    stage = Stage().play(pause(row(HAND), 1))
+    before = stage.readings
+    assert stage.play(pause(row(HAND), 10)).readings - before in (9, 10)
+
+
+@pytest.mark.parametrize("cards", [HAND, ROW])
+@pytest.mark.parametrize("seconds", [0.5, 3])
+def test_the_answer_is_locked_while_an_arm_crosses(cards, seconds):
+    layout = row(cards)
+    stage = Stage(15, webcam()).play(
+        pause(layout, 1), reach_across(layout, seconds), pause(layout, 1)
+    )
+    assert stage.said() == [cards]
+    assert {" ".join(map(str, now.table.cards)) for now in stage.standing[10:]} == {cards}
+
+
+def test_five_with_an_arm_resting_on_one_are_never_offered_as_four():
+    layout = row(HAND)
+    stage = Stage(10).play(pause(layout, 1), arm_on(layout, 4, 3.5))
+    assert stage.said() == [HAND]
+    stage.play(arm_on(layout, 4, 4))
+    assert [settled.table.doubts for settled in stage.issued] == [(), (Doubt.COVERED,)]
+    assert stage.play(pause(layout, 1)).issued[-1].table.doubts == ()
+
+
+def test_a_hand_resting_beside_the_row_does_not_unlock_it():
+    layout = row(ROW)
+    stage = Stage(10).play(pause(layout, 1))
+    stage.misread = lambda table: replace(table, row_doubts=(Doubt.COVERED,))
+    stage.play(Beat(3, lambda _: (layout, Arm(0.65, 0))))
+    assert len(stage.issued) == 1 and all(stage.standing[5:])
+
+
+def test_a_row_is_not_answered_while_a_hand_is_still_at_work_on_it():
+    layout = row(ROW)
+    hovering = Beat(1, lambda part: (layout, Arm(0.75 - 0.2 * part, 0.4 - 0.5 * part)))
+    stage = Stage().play(hovering)
+    assert stage.said() == []
+    assert stage.play(pause(layout, 0.4)).said() == [ROW]
+
+
+def test_movement_that_never_stops_does_not_hold_the_answer_back_for_ever():
+    layout = row(ROW)
+    waving = Beat(2, lambda part: (layout, Arm(0.7, 0.3 * np.sin(part * 20))))
+    assert Stage(15).play(waving).said() == [ROW]
+
+
+def test_the_old_answer_is_withdrawn_while_the_cards_are_changed():
+    stage = Stage().play(pause(row(ROW), 1), move(row(ROW), row(OTHER), 2))
+    assert stage.standing[29] and not any(stage.standing[30 + 20 :])
+    assert stage.play(pause(row(OTHER), 0.5)).said() == [ROW, OTHER]
+
+
+@pytest.mark.parametrize("second", ["3S KD 7C AD", "3S KD AH 7C", "3S KD down AH"])
+def test_the_smallest_change_is_a_new_state(second):
+    stage = Stage().play(pause(row(ROW), 1), pause(row(second), 0.6))
+    assert stage.said() == [ROW, second.replace("down ", "")]
+
+
+def test_shuffling_the_five_about_is_no_new_state_but_the_outlines_follow():
+    mixed = row("KD 3S AH 9S 7C")
+    stage = Stage().play(pause(row(HAND), 1), move(row(HAND), mixed, 1), pause(mixed, 1))
+    assert stage.said() == [HAND]
+    assert stage.settler.standing.table.cards == tuple(placed.card for placed in mixed)
+
+
+def test_the_same_hand_dealt_again_is_answered_again():
+    stage = Stage().play(pause(row(HAND), 1), pause([], 0.5), pause(row(HAND), 1))
+    assert stage.said() == [HAND, "", HAND]
+
+
+def test_a_covered_lens_clears_the_table():
+    stage = Stage(10).play(pause(row(ROW), 1))
+    stage.spoil = np.zeros_like
+    assert stage.play(pause([], 1.5)).said() == [ROW, ""]
+
+
+def test_a_reading_that_flickers_on_an_unchanged_picture_does_not_unlock():
+    stage = Stage(spoil=webcam()).play(pause(row(HAND), 1))
+    kept = cycle([4] * 8 + [5])
+    stage.misread = lambda table: replace(table, sightings=table.sightings[: next(kept)])
+    assert stage.play(pause(row(HAND), 3)).said() == [HAND]
+    assert all(stage.standing[15:])
+
+
+def test_readings_that_never_agree_are_declined_once():
+    stage = Stage()
+    kept = cycle([4, 5])
+    stage.misread = lambda table: replace(table, sightings=table.sightings[: next(kept)])
+    [settled] = stage.play(pause(row(HAND), 5)).issued
+    assert settled.table.doubts == (Doubt.UNSURE,)
+
+
+def test_the_hand_is_remembered_over_a_bare_table_until_other_cards_come():
+    stage = Stage().play(*(pause(row(cards), 0.5) for cards in (HAND, "", ROW, OTHER, ROW)))
+    hand = stage.issued[0].table.cards
+    assert [settled.hand for settled in stage.issued] == [hand, hand, hand, None, None]
+    assert not any(settled.left_lying for settled in stage.issued)
+
+
+def test_a_hand_that_was_only_glimpsed_is_remembered_too():
+    [settled] = Stage().play(pause(row(HAND), 0.15), pause(row(ROW), 0.5)).issued
+    assert len(settled.hand) == 5
+
+
+@pytest.mark.parametrize("taken", range(5))
+def test_four_left_lying_are_known_for_what_they_are(taken):
+    left = row(HAND)
+    del left[taken]
+    stage = Stage().play(pause(row(HAND), 1), pause(left, 0.4))
+    assert [settled.left_lying for settled in stage.issued] == [False, True]
+
+
+def test_a_card_taken_under_cover_of_the_arm_is_noticed_when_the_arm_goes():
+    layout = row(HAND)
+    stage = Stage().play(pause(layout, 1), arm_on(layout, 4, 1), pause(layout[:4], 0.4))
+    assert stage.said() == [HAND, "9S 7C 3S AH"]
+
+
+def test_a_forgotten_hand_stays_forgotten_while_it_lies_there():
+    stage = Stage().play(pause(row(HAND), 1))
+    stage.settler.forget()
+    assert stage.play(pause(row(HAND), 2), pause(row(ROW), 0.5)).issued[-1].hand is None
+
+
+def test_an_interruption_repeats_nothing_but_a_restart_does():
+    stage = Stage().play(pause(row(ROW), 1))
+    stage.settler.interrupt()
+    assert stage.settler.standing is None
+    assert stage.play(pause(row(ROW), 1)).said() == [ROW] and stage.settler.standing
+    stage.settler.restart(View())
+    assert stage.play(pause(row(ROW), 1)).said() == [ROW, ROW]

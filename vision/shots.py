@@ -1,0 +1,51 @@
+"""What every source of frames has in common."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+import cv2
+
+from cheney.tricks.errors import CheneyError
+from cheney.vision.table import Frame
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Shot:
+    """A frame as the source gave it, never flipped. It is shared, so draw on a copy."""
+
+    frame: Frame
+    time: float
+    """Seconds since the source began."""
+
+
+class SourceState(StrEnum):
+    CONNECTING = "connecting"
+    LIVE = "live"
+    LOST = "lost"
+    ENDED = "ended"
+
+
+class SourceError(CheneyError):
+    """A camera, stream or video gives no picture."""
+
+
+class Source(Protocol):
+    """A supply of frames."""
+
+    name: str
+    """What to call it in output. It holds no password."""
+    recorded: bool
+    """Whether the frames can wait, so that none need be dropped."""
+
+    def shots(self) -> Iterator[Shot]:
+        """The frames in order. When a camera is lost this raises SourceError: call it again."""
+
+
+def quieten_opencv() -> None:
+    """Keep OpenCV's and FFmpeg's chatter off the terminal, unless the user has asked for it."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    if "OPENCV_LOG_LEVEL" not in os.environ:
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
