@@ -1,5 +1,33 @@
-"""The root of every error that is the user's to mend."""
+"""The errors that are the user's to mend."""
 
 
 class CheneyError(Exception):
     """Bad input. The message is one line that names the cause and the remedy."""
+
+
+class NotationError(CheneyError):
+    """Typed cards that cannot be taken as they stand."""
+
+
+class UnknownCardError(NotationError):
+    """A word that names no card."""
+
+
+class RepeatedCardError(NotationError):
+    """A card that is given more often than a deck holds it."""
+
+
+class ConventionError(CheneyError):
+    """A convention that is unknown, or has a setting that makes no sense."""
+
+
+class TrickError(CheneyError):
+    """Cards or options that the chosen trick cannot be done with."""
+
+
+class ImpossibleRowError(TrickError):
+    """A row that no hand is laid as."""
+
+
+class FoldingError(CheneyError):
+    """A pile, grid, group or choice that does not fit the folding trick."""

@@ -1,0 +1,120 @@
+"""The `cheney` command: picks a command, runs it, and turns its ending into an exit status."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from difflib import get_close_matches
+from importlib import import_module
+from typing import NoReturn
+
+from cheney.cli.output import complain
+from cheney.tricks.errors import CheneyError
+
+# Each is a module of this package with add_arguments(parser) and run(options) -> int.
+# Only the one that runs is imported, so typed commands start without OpenCV.
+COMMANDS = {
+    "hide": "choose the card to hide and the row, for a typed hand",
+    "reveal": "name the hidden card, for a typed row",
+    "check": "grade a typed row, and give the smallest fix",
+}
+
+_USES = """\
+cheney is a camera assistant for card magicians.
+
+  Perform            cheney live             (no camera at hand: --source demo)
+  Rehearse           cheney rehearse
+  Score recordings   cheney evaluate FOLDER
+"""
+_INTERRUPTED = 130
+
+
+class UsageError(CheneyError):
+    """A command line that cannot be understood."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}. See: {self.prog} --help")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line. 0: done; 1: a check failed; 2: bad input; 130: interrupted."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        with _terminating_like_ctrl_c():
+            status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+            sys.stdout.flush()
+            return status
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # The reader has what it wanted. Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except CheneyError as error:
+        complain(error)
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}." if error.filename else error)
+    return 2
+
+
+def _dispatch(words: list[str]) -> int:
+    name, *rest = words or ["--help"]
+    if name == "help" and rest:
+        name, rest = rest[0], ["--help"]
+    if name in ("help", "-h", "--help"):
+        print(_help())
+        return 0
+    if name == "--version":
+        print("cheney", import_module("importlib.metadata").version("cheney"))
+        return 0
+    if name not in COMMANDS:
+        near = get_close_matches(name, COMMANDS, 1)
+        hint = f"Did you mean {near[0]}?" if near else "The command comes first; see: cheney --help"
+        raise UsageError(f"There is no command {name!r}. {hint}")
+    command = import_module(f"cheney.cli.{name}")
+    parser = _Parser(prog=f"cheney {name}", description=command.__doc__, allow_abbrev=False)
+    command.add_arguments(parser)
+    try:
+        options = _parse(parser, rest)
+    except SystemExit:  # --help was printed
+        return 0
+    return int(command.run(options))
+
+
+def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    """Options may stand between the cards or paths, except under a subcommand."""
+    options, strays = parser.parse_known_args(words)
+    if not strays:
+        return options
+    try:
+        return parser.parse_intermixed_args(words)
+    except TypeError:
+        return parser.parse_args(words)
+
+
+def _help() -> str:
+    commands = "".join(f"  {name:<12}{summary}\n" for name, summary in COMMANDS.items())
+    return (
+        f"{_USES}\nusage: cheney COMMAND [options]\n\ncommands:\n{commands}\n"
+        "cheney COMMAND --help lists a command's options; cheney --version gives the version."
+    )
+
+
+@contextmanager
+def _terminating_like_ctrl_c() -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
