@@ -6,6 +6,7 @@ A 48-megapixel frame is 144 MB, so the work here is arranged never to hold it tw
 import os
 import warnings
 from pathlib import Path
+from types import SimpleNamespace
 from typing import BinaryIO, cast
 
 import cv2
@@ -101,7 +102,10 @@ def _decode_heif(path: Path, file: BinaryIO) -> Frame:
     picture = pi_heif.open_heif(file, bgr_mode=True)
     _check_size(path, picture.size)
     if picture.mode == "BGR":
-        return np.array(picture)
+        # The pixels come marked read-only, though nobody else has them. A copy would be 144 MB.
+        pixels = np.asarray(picture)
+        writable = pixels.__array_interface__ | {"data": (pixels.ctypes.data, False)}
+        return np.asarray(SimpleNamespace(__array_interface__=writable, owner=picture))
     if picture.mode.startswith("BGR"):
         picture = pi_heif.open_heif(file)
     return _flatten(picture.to_pillow())[0]

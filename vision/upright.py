@@ -1,5 +1,7 @@
 """Turning a picture upright by its EXIF orientation, without making a second copy of it."""
 
+from itertools import combinations_with_replacement
+
 import cv2
 import numpy as np
 
@@ -8,6 +10,7 @@ from cheney.vision.table import Frame
 # Each orientation is an optional transpose, then an optional flip, given by OpenCV's code.
 _TRANSPOSED = frozenset({5, 6, 7, 8})
 _FLIP_CODES = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}
+_TILE = 128
 
 
 def upright(frame: Frame, orientation: object) -> Frame:
@@ -35,10 +38,17 @@ def _transposed(frame: Frame) -> Frame:
     set_aside = cv2.transpose(rest) if rest.size else np.empty((side, 0, 3), np.uint8)
     for row in range(side) if wide else reversed(range(side)):
         turned[row, :side] = frame[row, :side]
-    square = turned[:side, :side]
-    cv2.transpose(square, square)
+    _transpose_square(turned[:side, :side])
     if wide:
         turned[side:] = set_aside
     else:
         turned[:, side:] = set_aside
     return turned
+
+
+def _transpose_square(square: Frame) -> None:
+    # In tiles that fit the cache: OpenCV's own in-place transpose takes several times as long.
+    spans = [slice(start, start + _TILE) for start in range(0, len(square), _TILE)]
+    for one, other in combinations_with_replacement(spans, 2):
+        above, below = cv2.transpose(square[one, other]), cv2.transpose(square[other, one])
+        square[one, other], square[other, one] = below, above
