@@ -1,0 +1,1 @@
+"""Training data: composed scenes, index crops, and model-labelled real photos."""

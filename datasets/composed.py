@@ -1,0 +1,56 @@
+"""One shard of composed scenes and patches."""
+
+import math
+
+import numpy as np
+
+from datasets.art import Art
+from datasets.camera import compressed, decompressed, photograph
+from datasets.canvas import CardLabel, IndexLabel
+from datasets.chance import Chance, Image
+from datasets.lettering import Lettering
+from datasets.samples import Patch, Scene, decoy_patch, index_patches
+from datasets.scenes import SceneMaker
+
+
+def composed_shard(
+    art: Art, lettering: Lettering, seed: int, count: int
+) -> tuple[list[Scene], list[Patch]]:
+    """`count` tables, and patches from them and from twice as many close-ups."""
+    chance = Chance(seed)
+    maker = SceneMaker(art, lettering, chance)
+    scenes: list[Scene] = []
+    patches: list[Patch] = []
+    for _ in range(count):
+        maker.renew()
+        canvas = maker.table()
+        indices, cards = canvas.indices(), canvas.cards()
+        jpeg = compressed(photograph(chance, canvas.picture, 0.85), chance.randint(55, 95))
+        scenes.append(Scene.of(jpeg, indices, cards, canvas.masks()))
+        picture = decompressed(jpeg)
+        patches += index_patches(picture, indices)
+        patches += _decoy(chance, picture, indices, cards)
+        for _ in range(2):
+            canvas = maker.close_up()
+            shot = photograph(chance, canvas.picture, max(0.7, len(canvas.picture) / 62))
+            shot = decompressed(compressed(shot, chance.randint(35, 95)))
+            patches += index_patches(shot, [i for i in canvas.indices() if i.visible > 0.6])
+    return scenes, patches
+
+
+def _decoy(
+    chance: Chance, picture: Image, indices: list[IndexLabel], cards: list[CardLabel]
+) -> list[Patch]:
+    """An index upside down, a part of a card's body, or anywhere at all."""
+    if indices and chance.odds(0.25):
+        index = chance.choice(indices)
+        return decoy_patch(picture, indices, index.centre, -index.up)
+    if cards and chance.odds(0.7):
+        a, b, _, d = chance.choice(cards).corners
+        centre = a + (b - a) * chance.uniform(0.05, 0.95) + (d - a) * chance.uniform(0.1, 0.9)
+        up = (a - d) * chance.uniform(0.15, 0.4) * chance.choice([1, -1])
+        if 0 < centre.min() and centre.max() < len(picture):
+            return decoy_patch(picture, indices, centre, up)
+    turn = chance.uniform(0, 2 * math.pi)
+    up = np.array([math.cos(turn), math.sin(turn)]) * chance.scale(14, 60)
+    return decoy_patch(picture, indices, 128 + np.clip(chance.array(2) * 60, -110, 110), up)

@@ -1,0 +1,216 @@
+"""Everything on a table that is not a face: backs, cloths, clutter, other games, arms."""
+
+import math
+import string
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from cheney.models.shapes import BACK
+from datasets.art import CARD_SIZE, Art
+from datasets.chance import Chance, Colour, Image
+from datasets.lettering import Lettering
+from datasets.prints import HEIGHT, OTHER, WIDTH, Print, blend, plain, rounded, stamp
+
+_CHARACTERS = string.digits * 2 + "AJQK" * 2 + string.ascii_letters
+_KEY = rounded(40, 40, 5)
+
+
+@dataclass
+class PropMaker:
+    """Makes backs and surroundings."""
+
+    art: Art
+    lettering: Lettering
+    chance: Chance
+
+    def back(self) -> Print:
+        """A card back, with or without a border."""
+        chance = self.chance
+        if chance.odds(0.5):
+            picture = chance.choice(self.art.backs).copy()
+            if chance.odds(0.5):
+                picture = np.ascontiguousarray(picture[..., chance.sample(range(3), 3)])
+            if chance.odds(0.75):
+                return Print(picture, BACK)
+            pattern = cv2.resize(picture[25:-25, 25:-25], CARD_SIZE)
+        else:
+            pattern = self._ornament()
+        if chance.odds(0.25):
+            self._word(pattern, chance.uniform(30, 70), chance.uniform(110, 200), 30, (255,) * 3)
+        if chance.odds(0.75):
+            edge = chance.randint(8, 24)
+            paper = (250, 250, 250) if chance.odds(0.9) else chance.colour(value=(0, 0.3))
+            inner = pattern[edge:-edge, edge:-edge]
+            pattern = cv2.copyMakeBorder(inner, *[edge] * 4, cv2.BORDER_CONSTANT, value=paper)
+        return Print(pattern, BACK)
+
+    def _ornament(self) -> Image:
+        chance = self.chance
+        if chance.odds(0.2):
+            return self._texture(CARD_SIZE)
+        if chance.odds(0.5):
+            grain = chance.randint(8, 60)
+            quarter = cv2.resize(chance.array(grain * 7 // 5, grain), (125, 175), None, 0, 0, 2)
+            quarter = (np.abs(quarter) < chance.uniform(0.1, 0.6)).astype(np.uint8) * 255
+        else:
+            quarter = cv2.cvtColor(self._texture((125, 175)), cv2.COLOR_BGR2GRAY)
+            quarter = cv2.LUT(cv2.equalizeHist(quarter), (np.arange(256) ** 3 >> 16).astype(np.uint8))
+        half = np.hstack([quarter, quarter[:, ::-1]])
+        ink = chance.choice([(-0.04, 0.03), (0.55, 0.68), (0, 1)])
+        picture = plain(chance.colour(ink, (0.4, 1), (0.1, 0.85)))
+        stamp(picture, np.vstack([half, half[::-1]]), (0, 0, WIDTH, HEIGHT), (245, 245, 245))
+        for y in chance.choice([(), (175,), (105, 245)]):
+            cv2.circle(picture, (125, y), 45, (245, 245, 245), chance.randint(2, 7))
+        return picture
+
+    def other_card(self) -> Print:
+        """A card of another game, a note or a label: no rank with a suit sign under it."""
+        chance = self.chance
+        picture = plain((250, 250, 250) if chance.odds(0.75) else chance.colour())
+        ink = chance.colour(saturation=(0.5, 1))
+        style = chance.randrange(4)
+        if style == 0:
+            picture[14:-14, 14:-14], ink = ink, (250, 250, 250)
+            cv2.ellipse(picture, (125, 175), (80, 135), 25, 0, 360, ink, chance.choice([-1, 7]))
+        if style <= 1:
+            mask = self.lettering.text(self.lettering.font(chance), chance.choice(_CHARACTERS))
+            stamp(picture, mask, (85, 120, 165, 230), chance.colour())
+            stamp(picture, mask, (24, 24, 56, 70), ink)
+            stamp(picture, mask[::-1, ::-1], (194, 280, 226, 326), ink)
+        elif style == 2:
+            for y in chance.choice([(175,), (125, 225), (80, 175, 270)]):
+                corners = np.int32(cv2.ellipse2Poly((125, y), (85, 35), 0, 0, 360, chance.choice([10, 90])))
+                cv2.drawContours(picture, [np.asarray(corners)], 0, ink, chance.choice([-1, 5]))
+        else:
+            for y in range(20, 320, chance.randint(24, 60)):
+                self._word(picture, 20, y, 18, (30, 30, 30))
+            if chance.odds(0.6):
+                picture[45:180, 22:-22] = self._texture((WIDTH - 44, 135))
+        return Print(picture, OTHER)
+
+    def cloth(self, size: tuple[int, int]) -> Image:
+        """A bare table."""
+        chance = self.chance
+        picture = self._texture(size)
+        if chance.odds(0.4):
+            white = chance.colour(saturation=(0, 0.08), value=(0.75, 1))
+            colour = chance.choice([white, white, chance.colour(), chance.colour(value=(0, 0.25))])
+            grain = chance.uniform(0, 0.25)
+            picture = cv2.addWeighted(picture, grain, plain(colour, size), 1 - grain, 0)
+        return picture
+
+    def clutter(self, picture: Image) -> None:
+        """Put a table's edge, print, keys, cables or chips on a cloth."""
+        chance = self.chance
+        height, width = picture.shape[:2]
+        if chance.odds(0.2):
+            mask = np.zeros((height, width), np.uint8)
+            corner = chance.uniform(0, width), chance.uniform(0, height)
+            sides = chance.scale(0.15, 2) * width, chance.scale(0.3, 2) * height
+            outline = cv2.boxPoints((corner, sides, chance.uniform(0, 180))).astype(np.int32)
+            blend(picture, self.cloth((width, height)), cv2.fillPoly(mask, [outline], 255))
+        if chance.odds(0.17):
+            self._keys_or_print(picture)
+        if chance.odds(0.2):
+            for _ in range(chance.randint(1, 5)):
+                self.trinket(picture)
+
+    def trinket(self, picture: Image) -> None:
+        """A chip, a pen or a cable."""
+        chance = self.chance
+        height, width = picture.shape[:2]
+        at, colour = (chance.randrange(width), chance.randrange(height)), chance.colour()
+        if chance.odds(0.5):
+            radius = chance.randint(6, 30)
+            cv2.circle(picture, at, radius, colour, -1, cv2.LINE_AA)
+            for turn in range(0, 360, chance.choice([45, 60, 360])):
+                axes = (radius * 5 // 6,) * 2
+                cv2.ellipse(picture, at, axes, turn, 0, 20, (240, 240, 240), radius // 4 + 1)
+        else:
+            axes = chance.randint(1, 90), chance.randint(30, 150)
+            turn, thickness = chance.uniform(0, 360), chance.randint(1, 6)
+            cv2.ellipse(picture, at, axes, turn, 0, 170, colour, thickness, cv2.LINE_AA)
+
+    def _keys_or_print(self, picture: Image) -> None:
+        chance = self.chance
+        height, width = picture.shape[:2]
+        step = int(chance.scale(14, 60))
+        pale, dark = chance.colour((0, 1), (0, 0.2), (0.7, 1)), chance.colour(value=(0, 0.3))
+        paper, ink = chance.choice([(pale, dark), (pale, chance.colour()), (dark, pale)])
+        sheet, keys, font = picture.copy(), chance.odds(0.5), self.lettering.font(chance)
+        if not keys and chance.odds(0.7):
+            sheet[:] = paper
+        for y in range(chance.randrange(height // 2), height, step)[:7]:
+            if not keys:
+                self._word(sheet, chance.uniform(0, 40), y, step * 0.7, ink)
+                continue
+            for x in range(chance.randrange(step), width, step):
+                stamp(sheet, _KEY, (x, y, x + step * 0.9, y + step * 0.9), paper)
+                for line in chance.choice([(0.25,), (0.1, 0.5)]):
+                    mask = self.lettering.text(font, chance.choice(_CHARACTERS + "#$%&*@<>"))
+                    box = np.array([0.25, line, 0.5, line + 0.32]) * step + (x, y, x, y)
+                    stamp(sheet, mask, (box[0], box[1], box[2], box[3]), ink)
+        turn = cv2.getRotationMatrix2D((width / 2, height / 2), chance.gauss(0, 20), 1)
+        picture[:] = cv2.warpAffine(sheet, turn, (width, height), borderMode=cv2.BORDER_REPLICATE)
+
+    def _word(self, picture: Image, x: float, y: float, height: float, colour: Colour) -> None:
+        font = self.lettering.font(self.chance)
+        for _ in range(self.chance.randint(3, 12)):
+            mask = self.lettering.text(font, self.chance.choice(_CHARACTERS))
+            width = height * min(mask.shape[1] / mask.shape[0], 1.1)
+            stamp(picture, mask, (x, y, x + width, y + height), colour)
+            x += width + height * 0.12
+
+    def _texture(self, size: tuple[int, int]) -> Image:
+        chance = self.chance
+        source = chance.choice(self.art.backgrounds)
+        middle = chance.uniform(0.3, 0.7) * source.shape[1], chance.uniform(0.3, 0.7) * len(source)
+        warp = cv2.getRotationMatrix2D(middle, chance.uniform(0, 360), chance.scale(0.55, 2.5))
+        warp[:, 2] += np.divide(size, 2) - middle
+        picture = cv2.warpAffine(source, warp, size, borderMode=cv2.BORDER_REFLECT)
+        return cv2.cvtColor(picture, cv2.COLOR_BGR2RGB) if chance.odds(0.15) else picture
+
+    def arm(self, size: tuple[int, int], tip: Image, card_height: float) -> tuple[Image, Image]:
+        """The paint and the mask of a finger, a hand or an arm that reaches a point."""
+        chance = self.chance
+        turn = chance.uniform(0, 2 * math.pi)
+        away = np.array([math.cos(turn), math.sin(turn)])
+        skin = chance.colour((0.01, 0.1), (0.2, 0.6), (0.3, 0.98))
+        paint = cv2.addWeighted(plain(skin, size), 0.93, self._texture(size), 0.07, 0)
+        mask = np.zeros(size[::-1], np.uint8)
+
+        def limb(start: Image, end: Image, thickness: float, on: Image = mask) -> None:
+            ends = [(int(x), int(y)) for x, y in (start, end)]
+            cv2.line(on, ends[0], ends[1], 255, max(2, int(thickness * card_height)), cv2.LINE_AA)
+
+        wrist, style = tip + away * card_height * 1.5, chance.random()
+        if style < 0.4:
+            hand = chance.choice(self.art.hands)
+            zoom = 1.7 * card_height / len(hand)
+            warp = cv2.getRotationMatrix2D((hand.shape[1] / 2, 0), 90 - math.degrees(turn), zoom)
+            warp[:, 2] += tip - (hand.shape[1] / 2, 0)
+            placed = cv2.warpAffine(hand, warp, size)
+            limb(wrist, wrist + away * 900, 0.55)
+            blend(paint, np.ascontiguousarray(placed[..., :3]), placed[..., 3])
+            mask |= placed[..., 3]
+        elif style < 0.7:
+            across = away[::-1] * (1, -1) * card_height
+            for finger in range(chance.choice([1, 1, 2, 4])):
+                spread = across * finger * chance.uniform(0.2, 0.3)
+                limb(tip + spread + away * finger * 4, wrist, chance.uniform(0.16, 0.26))
+            limb(tip + away * card_height * 1.1, wrist + away * 900, chance.uniform(0.6, 0.9))
+        else:
+            limb(tip, tip + away * 900, chance.uniform(0.5, 1.2))
+        if chance.odds(0.4):
+            sleeve, cuff = np.zeros_like(mask), wrist if style < 0.85 else tip
+            limb(cuff, cuff + away * 900, chance.uniform(0.8, 1.2), sleeve)
+            cloth = cv2.addWeighted(plain(chance.colour(), size), 0.8, self._texture(size), 0.2, 0)
+            blend(paint, cloth, sleeve)
+            mask |= sleeve
+        if chance.odds(0.75):
+            reach = max(3, int(card_height * 0.2))
+            shade = cv2.cvtColor(cv2.blur(mask, (reach, reach)) // 2 + 128, cv2.COLOR_GRAY2BGR)
+            paint = cv2.multiply(paint, shade, scale=1 / 255)
+        return paint, mask

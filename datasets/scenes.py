@@ -1,0 +1,96 @@
+"""Random training scenes: whole tables for the locator, close-ups for the reader."""
+
+import math
+
+import numpy as np
+
+from datasets.art import Art
+from datasets.camera import viewpoint
+from datasets.canvas import Canvas, placed_at, project
+from datasets.chance import Chance, Image
+from datasets.faces import FaceMaker
+from datasets.layouts import Place, any_layout
+from datasets.lettering import Lettering
+from datasets.prints import Print
+from datasets.props import PropMaker
+
+SCENE_SIDE = 256
+
+
+class SceneMaker:
+    """Composes scenes from a stock of prints that it keeps renewing."""
+
+    def __init__(self, art: Art, lettering: Lettering, chance: Chance) -> None:
+        self._chance = chance
+        self._face_maker = FaceMaker(art, lettering, chance)
+        self._props = PropMaker(art, lettering, chance)
+        self._faces = [self._face_maker.face() for _ in range(120)]
+        self._backs = [self._props.back() for _ in range(80)]
+        self._others = [self._props.other_card() for _ in range(30)]
+
+    def table(self) -> Canvas:
+        """A table with cards of any size from tiny to overflowing."""
+        chance = self._chance
+        card_height = chance.scale(55, 230) if chance.odds(0.8) else chance.scale(38, 400)
+        cloth = self._props.cloth((SCENE_SIDE, SCENE_SIDE))
+        self._props.clutter(cloth)
+        canvas = Canvas(cloth)
+        places = [] if chance.odds(0.05) else any_layout(chance, SCENE_SIDE / card_height)
+        middle = chance.gauss(128, 30), chance.gauss(128, 30)
+        view = viewpoint(chance, card_height, middle)
+        if places:
+            focus = (np.mean(places, axis=0) + chance.choice(places))[:2] / 2
+            self._lay(canvas, view, places, self._deal(len(places)), focus)
+        if chance.odds(0.22):
+            tip = np.array([chance.uniform(30, 226), chance.uniform(30, 226)])
+            canvas.cover(*self._props.arm((SCENE_SIDE, SCENE_SIDE), tip, card_height))
+        if chance.odds(0.05):
+            self._props.trinket(canvas.picture)
+        return canvas
+
+    def close_up(self) -> Canvas:
+        """The surroundings of one index."""
+        chance = self._chance
+        index_height = chance.scale(16, 56)
+        side = int(index_height * 2.4)
+        canvas = Canvas(self._props.cloth((side, side)))
+        places = any_layout(chance, 2)[:4]
+        cards = self._deal(len(places))
+        chosen = chance.randrange(len(places))
+        cards[chosen] = chance.choice(self._faces)
+        frame = chance.choice(cards[chosen].index_frames()[:1] * 2 + cards[chosen].index_frames())
+        focus = project(placed_at(places[chosen]), frame).mean(axis=0)
+        card_height = index_height / abs(frame[2, 1] - frame[0, 1])
+        self._lay(canvas, viewpoint(chance, card_height, (side / 2, side / 2)), places, cards, focus)
+        if chance.odds(0.04):
+            tip = side / 2 + chance.array(2) * side / 3
+            canvas.cover(*self._props.arm((side, side), tip, card_height))
+        return canvas
+
+    def renew(self) -> None:
+        """Replace a little of the stock, so that no print is seen often."""
+        chance = self._chance
+        self._faces[chance.randrange(len(self._faces))] = self._face_maker.face()
+        if chance.odds(0.15):
+            self._backs[chance.randrange(len(self._backs))] = self._props.back()
+        if chance.odds(0.05):
+            self._others[chance.randrange(len(self._others))] = self._props.other_card()
+
+    def _deal(self, count: int) -> list[Print]:
+        chance = self._chance
+        if chance.odds(0.05):
+            return chance.choices(self._others, k=count)
+        back, down = chance.choice(self._backs), chance.choice([0, 0, 0, 0, 0.2, 0.5, 0.8])
+        return [back if chance.odds(down) else chance.choice(self._faces) for _ in range(count)]
+
+    def _lay(
+        self, canvas: Canvas, view: Image, places: list[Place], cards: list[Print], focus: Image
+    ) -> None:
+        chance = self._chance
+        width, shadow = chance.uniform(0.63, 0.73), chance.uniform(0.05, 0.6)
+        paper = np.array([chance.uniform(0.86, 1), chance.uniform(0.95, 1), 1])
+        paper *= chance.uniform(0.82, 1)
+        for (x, y, turn), card in zip(places, cards, strict=True):
+            place = x - focus[0], y - focus[1], turn + math.pi * (card.indices == 0) * chance.odds(0.5)
+            tint = paper * chance.uniform(0.95, 1.02)
+            canvas.lay(card, view @ placed_at(place, width), tint, shadow)

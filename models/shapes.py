@@ -1,0 +1,43 @@
+"""What the two networks take and give. Training and running both build on this."""
+
+from typing import Final
+
+# The locator takes blue-green-red pixels from 0 to 255, with sides that are multiples of 32.
+LOCATOR_STEP: Final = 32
+FACE, BACK = 0, 1
+"""The classes of its oriented boxes."""
+
+CELL: Final = 8
+"""Pixels to a cell of its maps, whose channels follow."""
+HEAT, SURFACE, COVER = 0, 1, 2
+"""Log-odds that a cell holds an index's centre, any part of a card, a hand or an arm."""
+OFFSET: Final = slice(3, 5)
+"""From the cell's centre to the index's, in cells."""
+LOG_HEIGHT: Final = 5
+"""The logarithm of the index's height in cells."""
+UP: Final = slice(6, 8)
+"""A unit vector from the suit sign to the rank."""
+TO_MIDDLE: Final = slice(8, 10)
+"""From the index to the middle of its card, in index heights."""
+MAP_CHANNELS: Final = 10
+
+# The reader takes upright crops, in the same pixels, centred on an index.
+CROP_SIZE: Final = (40, 56)
+"""Width and height."""
+INDEX_HEIGHT: Final = 43.0
+"""Pixels of a crop from the top of the rank to the foot of the suit sign."""
+GLYPHS: Final = (
+    *("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"),
+    *("1", "E", "B", "Kn", "V", "D", "R", "H"),
+    *("joker", "none"),
+)
+"""What can be printed above a suit sign, then a joker's corner, then anything else."""
+JOKER_GLYPH, NO_GLYPH = GLYPHS.index("joker"), GLYPHS.index("none")
+SUITS: Final = "CDHS"
+
+GLYPH_ODDS: Final = slice(0, len(GLYPHS))
+SUIT_ODDS: Final = slice(len(GLYPHS), len(GLYPHS) + 4)
+MIRROR_ODDS: Final = len(GLYPHS) + 4
+CORRECTION: Final = slice(MIRROR_ODDS + 1, MIRROR_ODDS + 5)
+"""Where the index really is in the crop: x and y in index heights, log scale, radians."""
+READER_OUTPUTS: Final = MIRROR_ODDS + 5
