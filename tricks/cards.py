@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
+from typing import TypeVar
 
 
 class Rank(IntEnum):
@@ -116,3 +117,10 @@ DOWN = Down()
 
 DECK = tuple(Card(rank, suit) for suit in Suit for rank in Rank)
 """The 52 cards by their numbers: AC = 0 … KC = 12, then diamonds, hearts and spades."""
+
+_S = TypeVar("_S", bound=Slot)
+
+
+def plain(slot: _S) -> _S | Joker:
+    """The same card, with a named joker made an ordinary one."""
+    return JOKER if isinstance(slot, Joker) else slot

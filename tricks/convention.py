@@ -73,6 +73,11 @@ class Convention:
             if not holds:
                 raise ConventionError(f"{key} must be {allowed}, not {self.settings()[key]!r:.80}.")
 
+    def __str__(self) -> str:
+        base = ",".join(map(str, self.base)) if isinstance(self.base, tuple) else self.base
+        table = "" if self.table == STANDARD_TABLE else f", table {' '.join(self.table)}"
+        return f"{self.sort}, {self.suits}, ace {self.ace}, base {base}, count {self.count}{table}"
+
     def settings(self) -> dict[str, object]:
         """The settings by key, as TOML and JSON hold them."""
         values = {key: getattr(self, key) for key in SETTINGS}

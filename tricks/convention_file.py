@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
 
@@ -26,8 +27,13 @@ def to_toml(convention: Convention) -> str:
 
 def from_toml(text: str) -> Convention:
     """Read a file's text, in any letter case. A mistake is named by its key."""
+    return from_settings(_load(text))
+
+
+def from_settings(typed: Mapping[str, object]) -> Convention:
+    """Make a convention from settings as people type them."""
     settings: dict[str, Any] = {}
-    for written, value in _load(text).items():
+    for written, value in typed.items():
         key = written.lower()
         if key in settings:
             raise ConventionError(f"{key} is set twice. Keep one.")
@@ -66,6 +72,6 @@ def _recase(key: str, value: object) -> object:
     if not isinstance(value, str):
         return value
     if key in ("suits", "table"):
-        return re.sub(r"[\s,]", "", value).upper()
+        return re.sub(r"[\s,]", "", value.translate(_PLAIN)).upper()
     word = re.sub(r"[\s_]+", "-", value.strip().lower())
     return int(word) if re.fullmatch("[0-9]", word) else word

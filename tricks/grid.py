@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cheney.tricks.cards import DECK, JOKER, AnyCard, Down, Joker, Rank
+from cheney.tricks.cards import DECK, AnyCard, Down, Rank, plain
 from cheney.tricks.errors import FoldingError, RepeatedCardError
 from cheney.tricks.notation import Typed, parse_cards, parse_slots, refuse_repeats, spell
 from cheney.tricks.results import Json
@@ -21,7 +21,7 @@ CELLS = tuple((row, column) for row in range(4) for column in range(4))
 
 def parse_group(typed: Typed) -> Group:
     """Read the cards that stand for the aces."""
-    group = tuple(JOKER if isinstance(card, Joker) else card for card in parse_cards(typed))
+    group = tuple(plain(card) for card in parse_cards(typed))
     if not 1 <= len(group) <= 15:
         raise FoldingError(f"A group has 1 to 15 of the 16 cards, not {len(group)}.")
     return group
@@ -29,7 +29,7 @@ def parse_group(typed: Typed) -> Group:
 
 def parse_grid(typed: Typed) -> Faces:
     """Read 16 cells, row after row, with `down` for a back."""
-    slots = [JOKER if isinstance(slot, Joker) else slot for slot in parse_slots(typed)]
+    slots = [plain(slot) for slot in parse_slots(typed)]
     if len(slots) != 16:
         raise FoldingError(f"A grid has 16 cells, not {len(slots)}. Type `down` for each back.")
     return tuple(tuple(slots[at : at + 4]) for at in range(0, 16, 4))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
-from cheney.tricks.cards import DECK, DOWN, JOKER, AnyCard, Card, Down, Joker, Piece, Slot
+from cheney.tricks.cards import DECK, DOWN, JOKER, AnyCard, Card, Down, Joker, Piece, Slot, plain
 from cheney.tricks.convention import DEFAULT, Convention
 from cheney.tricks.errors import ImpossibleRowError, NotationError, TrickError
 from cheney.tricks.notation import Typed, parse_slots, refuse_repeats, spell
@@ -76,7 +76,7 @@ class Trick(ABC):
 
     def parse(self, typed: Typed) -> tuple[Slot, ...]:
         """Read typed cards as this trick takes them."""
-        return tuple(JOKER if isinstance(slot, Joker) else slot for slot in parse_slots(typed))
+        return tuple(plain(slot) for slot in parse_slots(typed))
 
     def parse_one(self, typed: object) -> Slot:
         """Read exactly one typed card."""

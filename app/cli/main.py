@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from importlib import import_module
 from typing import NoReturn
@@ -21,6 +21,8 @@ COMMANDS = {
     "hide": "choose the card to hide and the row, for a typed hand",
     "reveal": "name the hidden card, for a typed row",
     "check": "grade a typed row, and give the smallest fix",
+    "convention": "list, show, save and choose conventions, or find a partner's",
+    "fold": "simulate and explain the 16-card folding trick",
 }
 
 _USES = """\
@@ -44,9 +46,10 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line. 0: done; 1: a check failed; 2: bad input; 130: interrupted."""
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            with suppress(io.UnsupportedOperation):  # a caller has already read from it
+                stream.reconfigure(errors="backslashreplace")
     try:
         with _terminating_like_ctrl_c():
             status = _dispatch(list(sys.argv[1:] if argv is None else argv))

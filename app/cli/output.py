@@ -6,9 +6,11 @@ import sys
 from collections.abc import Mapping, Sequence
 
 
-def add_json_option(parser: argparse.ArgumentParser) -> None:
+def add_json_option(parser: argparse.ArgumentParser, default: object = False) -> None:
     """Add `--json`."""
-    parser.add_argument("--json", action="store_true", help="print one JSON object a line")
+    parser.add_argument(
+        "--json", action="store_true", default=default, help="print one JSON object a line"
+    )
 
 
 def print_json(fields: Mapping[str, object]) -> None:
