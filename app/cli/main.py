@@ -21,6 +21,9 @@ COMMANDS = {
     "hide": "choose the card to hide and the row, for a typed hand",
     "reveal": "name the hidden card, for a typed row",
     "check": "grade a typed row, and give the smallest fix",
+    "read": "read the cards in pictures and videos, and draw the overlay",
+    "live": "perform with a camera",
+    "cameras": "list the cameras by name",
     "convention": "list, show, save and choose conventions, or find a partner's",
     "fold": "simulate and explain the 16-card folding trick",
 }

@@ -1,0 +1,86 @@
+"""The options and the waiting that the commands with a camera share."""
+
+import argparse
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from cheney.demo.performance import Demo
+from cheney.recording import RecordedLive
+from cheney.vision.live import Live
+from cheney.vision.settle import Reader
+from cheney.vision.sources import SourceState, open_source
+from cheney.vision.table import Seat, View
+
+_AS_IT_COMES = View()
+
+
+def add_view_options(parser: argparse.ArgumentParser) -> None:
+    """Add `--seat` and `--mirrored`. Each is None unless it is given."""
+    parser.add_argument(
+        "--seat",
+        type=str.lower,
+        choices=[seat.value for seat in Seat],
+        help="the edge of the picture at which the row's reader sits (default: bottom)",
+    )
+    parser.add_argument(
+        "--mirrored",
+        action=argparse.BooleanOptionalAction,
+        help="the picture is flipped left to right",
+    )
+
+
+def view_from(options: argparse.Namespace, default: View = _AS_IT_COMES) -> View:
+    """The view that the options give, completed from a default."""
+    mirrored = default.mirrored if options.mirrored is None else options.mirrored
+    return View(Seat(options.seat or default.seat), mirrored)
+
+
+def add_source_options(parser: argparse.ArgumentParser) -> None:
+    """Add `--source`, `--once`, `--record` and the view's options."""
+    parser.add_argument(
+        "--source",
+        default="0",
+        metavar="N|NAME|URL|FILE|demo",
+        help="a camera (see: cheney cameras), a stream, a video, or drawn cards (default: 0)",
+    )
+    add_view_options(parser)
+    parser.add_argument("--once", action="store_true", help="end when a file or the demo ends")
+    parser.add_argument(
+        "--record",
+        nargs="?",
+        type=Path,
+        const=Path("recordings"),
+        metavar="FOLDER",
+        help="save the raw picture and what was read, under FOLDER (default: recordings)",
+    )
+
+
+def live_from(
+    options: argparse.Namespace,
+    recogniser: Reader,
+    default_view: View = _AS_IT_COMES,
+    hand_size: int = 5,
+) -> Live:
+    """Open the source that the options name. The loop starts when it is entered."""
+    demo = options.source == Demo.name
+    source = Demo(repeat=not options.once) if demo else open_source(options.source)
+    view = view_from(options, default_view)
+    if options.record is None:
+        return Live(source, recogniser, view, hand_size)
+    live = RecordedLive(source, recogniser, view, hand_size, options.record)
+    print(f"Recording to {live.folder}", file=sys.stderr, flush=True)
+    return live
+
+
+def running(live: Live, options: argparse.Namespace) -> bool:
+    """Whether the command should go on."""
+    return not live.failed and not (options.once and live.status.state is SourceState.ENDED)
+
+
+def until_stopped(live: Live, options: argparse.Namespace) -> None:
+    """Wait for Ctrl-C or SIGTERM, or with `--once` for the source's end."""
+    with suppress(KeyboardInterrupt):
+        while running(live, options):
+            time.sleep(0.1)  # Ctrl-C cannot break a wait on a lock on Windows

@@ -1,0 +1,103 @@
+"""Saving a live run, so that it can be replayed with `read` and scored with `evaluate`."""
+
+import json
+import threading
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import Self
+
+import cv2
+
+from cheney.commentary import describe
+from cheney.home import write_atomically
+from cheney.tricks.results import Json
+from cheney.vision.live import Live, Status
+from cheney.vision.settle import Reader
+from cheney.vision.shots import Shot, Source
+from cheney.vision.table import View
+from cheney.vision.videos import Film
+
+VERSION = 1
+_RATE = 15
+
+
+class RecordedLive(Live):
+    """A live loop that writes to a new folder as it goes, so a crash loses only the last moment.
+
+    The folder holds `video.avi`, the raw picture; `read.jsonl`, a line for each settled state;
+    and, in `images/` and `labels.jsonl`, each state's frame, labelled with what was read.
+    """
+
+    def __init__(
+        self, source: Source, recogniser: Reader, view: View, hand_size: int, parent: Path
+    ) -> None:
+        super().__init__(source, recogniser, view, hand_size)
+        self.folder = _new_folder(parent)
+        self._stills = count(1)
+        self._done = threading.Event()
+        self._camera_operator = threading.Thread(target=self._guard, args=(self._film,))
+        self.subscribe(self._note)
+
+    def __enter__(self) -> Self:
+        self._camera_operator.start()
+        return super().__enter__()
+
+    def __exit__(self, *_: object) -> None:
+        self._done.set()
+        self._camera_operator.join()
+        super().__exit__()
+
+    def _film(self) -> None:
+        film = Film(self.folder / "video.avi", _RATE)
+        shot: Shot | None = None
+        try:
+            while not self._done.is_set():
+                if newer := self.next_shot(shot, timeout=0.2):
+                    film.add(shot := newer)
+        finally:
+            film.close()
+
+    def _note(self, status: Status) -> None:
+        if status.issued is None or status.shot is None:
+            return
+        table = status.issued.table
+        image = f"images/{next(self._stills):04}.jpg"
+        jpeg = cv2.imencode(".jpg", status.shot.frame, [cv2.IMWRITE_JPEG_QUALITY, 95])[1]
+        write_atomically(self.folder / image, jpeg.tobytes())
+        line = {
+            "version": VERSION,
+            "time": round(status.issued.time, 3),
+            "image": image,
+            "seat": self.view.seat,
+            "mirrored": self.view.mirrored,
+            **describe(table),
+            "doubts": [doubt.value for doubt in table.doubts + table.row_doubts],
+        }
+        self._append("read.jsonl", line)
+        label = {
+            "image": image,
+            "cards": [str(card) for card in table.cards],
+            "order": table.row is not None,
+            "backs": table.face_down,
+            "labelled_by": "model",
+        }
+        self._append("labels.jsonl", label)
+
+    def _append(self, name: str, fields: Json) -> None:
+        with (self.folder / name).open("a", encoding="utf-8") as file:
+            file.write(json.dumps(fields) + "\n")
+
+
+def _new_folder(parent: Path) -> Path:
+    parent.mkdir(parents=True, exist_ok=True)
+    stamp = datetime.now().strftime("%Y-%m-%d-%H%M%S")
+    attempts = count(2)
+    folder = parent / stamp
+    while True:
+        try:
+            folder.mkdir()
+        except FileExistsError:
+            folder = parent / f"{stamp}-{next(attempts)}"
+        else:
+            return folder
