@@ -23,6 +23,7 @@ COMMANDS = {
     "check": "grade a typed row, and give the smallest fix",
     "read": "read the cards in pictures and videos, and draw the overlay",
     "live": "perform with a camera",
+    "evaluate": "score labelled pictures, videos and recordings",
     "cameras": "list the cameras by name",
     "convention": "list, show, save and choose conventions, or find a partner's",
     "fold": "simulate and explain the 16-card folding trick",

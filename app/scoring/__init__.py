@@ -1,0 +1,1 @@
+"""Scoring pictures and videos against labels: what `cheney evaluate` does."""
