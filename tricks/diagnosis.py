@@ -45,10 +45,10 @@ def neighbours(convention: Convention) -> Iterator[tuple[str, list[tuple[str, Co
     # The likeliest slip among suit orders is the one that moves the fewest suits.
     orders.sort(key=lambda order: sum(map(str.__ne__, order, convention.suits)))
     changes = {
-        "wrong sort": [(sort, replace(convention, sort=sort)) for sort in SORTS],
+        "sort": [(sort, replace(convention, sort=sort)) for sort in SORTS],
         "suit order": [(suits, replace(convention, suits=suits)) for suits in orders],
-        "ace": [(ace, replace(convention, ace=ace)) for ace in ACES_SORTED],
-        "base slot": [(str(slot), replace(convention, base=slot)) for slot in (1, 2, 3, 4)],
+        "place for the ace": [(ace, replace(convention, ace=ace)) for ace in ACES_SORTED],
+        "base slot": [(f"slot {slot}", replace(convention, base=slot)) for slot in (1, 2, 3, 4)],
         "count direction": [(count, replace(convention, count=count)) for count in COUNTS],
     }
     for name, options in changes.items():

@@ -10,6 +10,7 @@ from cheney.tricks.notation import parse_cards, refuse_repeats, spell
 from cheney.tricks.trick import ordinary
 
 _ROUND = re.compile(r"\bround\s*([0-9]{1,6})\b\s*:?", re.IGNORECASE)
+_ARROW = re.compile("[-=]*>|[=→:]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +46,9 @@ class Example:
 def parse_example(text: str) -> Example:
     """Read `3S KD 7C AH = 9S`, with `round 2` before or after it where that matters."""
     round = int(found[1]) if (found := _ROUND.search(text)) else 1
-    cards = parse_cards(re.sub("-*>|[=→:]", " ", _ROUND.sub(" ", text, 1)), repeats=True)
-    if len(cards) != 5 or len(plain := ordinary(cards)) != 5 or round < 1:
+    sides = [parse_cards(side, repeats=True) for side in _ARROW.split(_ROUND.sub(" ", text, 1))]
+    plain = ordinary([card for side in sides for card in side])
+    if [len(side) for side in sides if side] not in ([5], [4, 1]) or len(plain) != 5 or round < 1:
         raise NotationError(
             f"{text.strip()[:60]!r} is not an example. Give a row of four, then its hidden card, "
             'with no joker: "3S KD 7C AH = 9S", or "round 2: QS 7D JC KH = 10D".'

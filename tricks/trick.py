@@ -171,7 +171,7 @@ class Trick(ABC):
 
     def _possibilities(self, row: tuple[Slot, ...], hidden: Piece) -> Iterator[str]:
         if self._signals_card(row[::-1], hidden):
-            yield "It is right as a reversed row: was it laid for the other side of the table?"
+            yield "Perhaps a reversed row: it is right when read from the other end."
 
     def _signals_card(self, row: Sequence[Slot], hidden: Piece) -> bool:
         try:

@@ -87,4 +87,4 @@ class Classic(Trick):
             ]
             if fitting:
                 values = " or ".join(fitting[:3]) + (" or others" if fitting[3:] else "")
-                yield f"Perhaps a matter of {setting}: the row is right with {values}."
+                yield f"Perhaps the wrong {setting}: the row is right with {values}."

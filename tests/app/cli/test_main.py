@@ -1,0 +1,77 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from cheney.cli.main import COMMANDS
+from tests.commands import cheney
+
+CHENEY = [sys.executable, "-m", "cheney"]
+
+
+def test_help_leads_with_the_three_uses():
+    opening, _, rest = cheney("--help").out.partition("usage:")
+    assert all(use in opening for use in ("Perform", "Rehearse", "Score recordings"))
+    assert all(f"\n  {name} " in rest for name in COMMANDS)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_help(name):
+    ran = cheney(f"{name} --help")
+    assert ran.status == 0
+    assert ran.out.startswith(f"usage: cheney {name}")
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("hid 3S", "Did you mean hide?"),
+        ("hide", "required: CARD"),
+        ("hide 3S --loud", "--loud"),
+        ("hide 3S --round two", "--round"),
+        ("convention list extra", "extra"),
+        ("hide 3S --convention 'a\nb.toml'", "a b.toml cannot be read"),
+    ],
+)
+def test_a_usage_error_is_one_line(line, words):
+    assert cheney(line).refused(words)
+
+
+def test_typed_commands_load_neither_opencv_nor_numpy():
+    script = (
+        "import sys; from cheney.cli.main import main\n"
+        "for line in ['hide 3S 9S AH 7C KD', 'fold', 'convention']:\n"
+        "    assert main(line.split()) == 0\n"
+        "assert not {'cv2', 'numpy', 'onnxruntime'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_a_closed_pipe_is_no_error():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*CHENEY, "convention"], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_console_without_unicode(home):
+    done = subprocess.run(
+        [*CHENEY, "convention", "save", "zoë"],
+        capture_output=True,
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+    )
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert b"zo\\xeb" in done.stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
+def test_sigterm_ends_a_command_quietly():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*CHENEY, "fold", "--ask"], **pipes) as process:
+        assert process.stderr.read(4) == b"Pair"
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(60) == 130
+        assert b"Traceback" not in process.stderr.read()
