@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections.abc import Callable
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -13,8 +14,8 @@ from cheney.commentary import describe
 from cheney.home import write_atomically
 from cheney.tricks.results import Json
 from cheney.vision.live import Live, Status
-from cheney.vision.settle import Reader
-from cheney.vision.shots import Shot, Source
+from cheney.vision.settle import Reader, Settled
+from cheney.vision.shots import Shot, Source, SourceError
 from cheney.vision.table import View
 from cheney.vision.videos import Film
 
@@ -27,13 +28,21 @@ class RecordedLive(Live):
 
     The folder holds `video.avi`, the raw picture; `read.jsonl`, a line for each settled state;
     and, in `images/` and `labels.jsonl`, each state's frame, labelled with what was read.
+    A full disk ends the recording, with a word to `report`, but not the show.
     """
 
     def __init__(
-        self, source: Source, recogniser: Reader, view: View, hand_size: int, parent: Path
+        self,
+        source: Source,
+        recogniser: Reader,
+        view: View,
+        hand_size: int,
+        parent: Path,
+        report: Callable[[str], None],
     ) -> None:
         super().__init__(source, recogniser, view, hand_size)
         self.folder = _new_folder(parent)
+        self._report = report
         self._stills = count(1)
         self._done = threading.Event()
         self._camera_operator = threading.Thread(target=self._guard, args=(self._film,))
@@ -55,19 +64,30 @@ class RecordedLive(Live):
             while not self._done.is_set():
                 if newer := self.next_shot(shot, timeout=0.2):
                     film.add(shot := newer)
+        except SourceError as error:
+            self._give_up(str(error))
         finally:
             film.close()
 
     def _note(self, status: Status) -> None:
-        if status.issued is None or status.shot is None:
-            return
-        table = status.issued.table
+        if status.issued and status.shot and not self._done.is_set():
+            try:
+                self._save(status.issued, status.shot)
+            except OSError as error:
+                self._give_up(f"{self.folder}: {error.strerror}.")
+
+    def _give_up(self, cause: str) -> None:
+        self._done.set()
+        self._report(f"Recording has stopped. {cause}")
+
+    def _save(self, issued: Settled, shot: Shot) -> None:
+        table = issued.table
         image = f"images/{next(self._stills):04}.jpg"
-        jpeg = cv2.imencode(".jpg", status.shot.frame, [cv2.IMWRITE_JPEG_QUALITY, 95])[1]
+        jpeg = cv2.imencode(".jpg", shot.frame, [cv2.IMWRITE_JPEG_QUALITY, 95])[1]
         write_atomically(self.folder / image, jpeg.tobytes())
         line = {
             "version": VERSION,
-            "time": round(status.issued.time, 3),
+            "time": round(issued.time, 3),
             "image": image,
             "seat": self.view.seat,
             "mirrored": self.view.mirrored,

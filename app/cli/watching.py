@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from cheney.cli.output import complain
 from cheney.demo.performance import Demo
 from cheney.recording import RecordedLive
 from cheney.vision.live import Live
@@ -69,7 +70,7 @@ def live_from(
     view = view_from(options, default_view)
     if options.record is None:
         return Live(source, recogniser, view, hand_size)
-    live = RecordedLive(source, recogniser, view, hand_size, options.record)
+    live = RecordedLive(source, recogniser, view, hand_size, options.record, complain)
     print(f"Recording to {live.folder}", file=sys.stderr, flush=True)
     return live
 

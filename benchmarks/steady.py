@@ -1,0 +1,108 @@
+"""How soon a table settles, what a still one costs, and whether the picture keeps its rate.
+
+Drawn cards are filmed at 1280×720 and 30 frames a second, with a webcam's noise.
+"""
+
+import random
+import statistics
+import time
+from collections.abc import Iterable, Iterator
+from itertools import cycle
+
+import cv2
+import numpy as np
+
+from cheney.acts import Reveal, answer
+from cheney.demo.performance import move, pause, play
+from cheney.demo.scenes import row
+from cheney.tricks.cards import DECK, Card
+from cheney.tricks.variants import CLASSIC
+from cheney.vision.live import Live
+from cheney.vision.recogniser import Recogniser
+from cheney.vision.settle import Settler
+from cheney.vision.shots import Shot
+from cheney.vision.table import Frame, Table, View
+
+RATE = 30
+ROWS = 15
+STILL = [pause(row("3S KD 7C AH"), 10)]
+NOISES = np.random.default_rng(0).normal(0, 4, (5, 720, 1280, 3)).astype(np.int8)
+
+
+def noisy(shots: Iterable[Shot]) -> Iterator[Shot]:
+    for shot, noise in zip(shots, cycle(NOISES)):
+        frame = cv2.add(shot.frame, noise, dtype=cv2.CV_8U)
+        yield Shot(np.asarray(frame, np.uint8), shot.time)
+
+
+def latencies(recogniser: Recogniser) -> Iterator[float]:
+    """Seconds of video from the last card's rest to the right answer, for each row that gets it."""
+    chance = random.Random(0)
+    for _ in range(ROWS):
+        layout = CLASSIC.hide(chance.sample(DECK, 5))
+        laid = row(card for card in layout.cards if isinstance(card, Card))
+        rest = chance.randrange(9, 15) / RATE
+        settler = Settler(recogniser, View())
+        for shot in noisy(play([move([], laid, rest), pause(laid, 1)], RATE)):
+            outcome = (issued := settler.watch(shot)) and answer(issued.table)
+            if isinstance(outcome, Reveal) and outcome.reading.hidden == layout.hidden:
+                yield shot.time - rest
+                break
+
+
+def still_cost(recogniser: Recogniser) -> float:
+    """The CPU time of watching a still table, over that of reading every frame of it."""
+    settler = Settler(recogniser, View())
+    watching = reading = 0.0
+    for number, shot in enumerate(noisy(play(STILL, RATE))):
+        began = time.process_time()
+        settler.watch(shot)
+        watching += time.process_time() - began
+        if number % 10 == 0:
+            began = time.process_time()
+            recogniser.see(shot.frame, View())
+            reading += 10 * (time.process_time() - began)
+    return watching / reading
+
+
+class Metronome:
+    """A camera that keeps time."""
+
+    name, recorded = "metronome", False
+    frames = 3 * RATE
+
+    def shots(self) -> Iterator[Shot]:
+        frame = next(play(STILL, RATE)).frame
+        for number in range(self.frames):
+            time.sleep(1 / RATE)
+            yield Shot(frame, number / RATE)
+
+
+class SlowReader:
+    def see(self, frame: Frame, view: View) -> Table:
+        time.sleep(1)
+        return Table()
+
+
+def frames_shown() -> float:
+    """The share of a camera's frames that reach a viewer while each reading takes a second."""
+    shown, shot = 0, None
+    with Live(Metronome(), SlowReader()) as live:
+        while shot := live.next_shot(shot, timeout=1):
+            shown += 1
+    return shown / Metronome.frames
+
+
+def main() -> None:
+    recogniser = Recogniser()
+    waits = list(latencies(recogniser))
+    print(
+        f"rest to answer: median {statistics.median(waits):.2f} s of video, "
+        f"longest {max(waits):.2f} s ({len(waits)} of {ROWS} rows answered)"
+    )
+    print(f"still table: {still_cost(recogniser):.1%} of the CPU of reading every frame")
+    print(f"slow reading: {frames_shown():.0%} of the camera's frames are shown")
+
+
+if __name__ == "__main__":
+    main()
