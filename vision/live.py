@@ -45,6 +45,7 @@ class Live:
         self, source: Source, recogniser: Reader, view: View = _AS_IT_COMES, hand_size: int = 5
     ) -> None:
         self.source = source
+        self.recogniser = recogniser
         self.shot: Shot | None = None
         """The newest frame."""
         self.status = Status()
