@@ -43,6 +43,7 @@ class RecordedLive(Live):
         super().__init__(source, recogniser, view, hand_size)
         self.folder = _new_folder(parent)
         self._report = report
+        self._video = Film(self.folder / "video.avi", _RATE)
         self._stills = count(1)
         self._done = threading.Event()
         self._camera_operator = threading.Thread(target=self._guard, args=(self._film,))
@@ -58,16 +59,15 @@ class RecordedLive(Live):
         super().__exit__()
 
     def _film(self) -> None:
-        film = Film(self.folder / "video.avi", _RATE)
         shot: Shot | None = None
         try:
             while not self._done.is_set():
                 if newer := self.next_shot(shot, timeout=0.2):
-                    film.add(shot := newer)
+                    self._video.add(shot := newer)
         except SourceError as error:
             self._give_up(str(error))
         finally:
-            film.close()
+            self._video.close()
 
     def _note(self, status: Status) -> None:
         if status.issued and status.shot and not self._done.is_set():
@@ -87,7 +87,7 @@ class RecordedLive(Live):
         write_atomically(self.folder / image, jpeg.tobytes())
         line = {
             "version": VERSION,
-            "time": round(issued.time, 3),
+            "time": round(issued.time - self._video.skipped, 3),
             "image": image,
             "seat": self.view.seat,
             "mirrored": self.view.mirrored,

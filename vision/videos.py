@@ -90,6 +90,8 @@ class Film:
         self._writer: cv2.VideoWriter | None = None
         self._last: Frame | None = None
         self._next_slot = 0
+        self.skipped = 0.0
+        """Seconds left out so far: a long gap between frames is cut short."""
 
     def wants(self, time: float) -> bool:
         """Whether a frame of this time would be kept."""
@@ -102,7 +104,9 @@ class Film:
         frame = shot.frame if self._last is None else _fitted(shot.frame, self._last)
         self._writer = self._writer or self._open(frame)
         slot = round(shot.time * self._rate)
-        for _ in range(min(slot - self._next_slot, round(_LONGEST_GAP * self._rate))):
+        repeats = min(slot - self._next_slot, round(_LONGEST_GAP * self._rate))
+        self.skipped += (slot - self._next_slot - repeats) / self._rate
+        for _ in range(repeats):
             self._writer.write(frame if self._last is None else self._last)
         self._writer.write(frame)
         self._last, self._next_slot = frame, slot + 1

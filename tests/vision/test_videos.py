@@ -83,3 +83,12 @@ def test_a_video_that_cannot_be_opened_gets_one_line_and_no_chatter(tmp_path, ca
     with pytest.raises(SourceError, match=r"broken\.mp4: empty, damaged"):
         Video(path)
     assert capfd.readouterr().err == ""
+
+
+def test_a_film_cuts_a_long_gap_short_and_says_by_how_much(tmp_path):
+    film = Film(tmp_path / "film.avi", 2)
+    film.add(Shot(grey(0), 0))
+    film.add(Shot(grey(100), 600))
+    film.close()
+    *_, last = Video(tmp_path / "film.avi").shots()
+    assert last.time == 600 - film.skipped < 11
