@@ -80,6 +80,17 @@ class Judgement:
             return f"Not consistent. One of these may be reversed: {places}. To be sure, {second}."
         return f"Not consistent, and no one card explains it. To find the repair, {second}."
 
+    @property
+    def chart(self) -> str:
+        """The grid in four lines. Known backs are in brackets, and suspects have a star."""
+
+        def name(r: int, c: int) -> str:
+            slot = self.grid[r][c]
+            known = f"({self.cards[r][c]})" if self.cards and isinstance(slot, Down) else slot
+            return f"{known}{'*' * ((r, c) in self.suspects)}"
+
+        return "\n".join("".join(f"  {name(r, c):<6}" for c in range(4)).rstrip() for r in range(4))
+
     def __str__(self) -> str:
         return self.advice
 

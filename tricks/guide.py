@@ -59,7 +59,7 @@ class Guide:
     def instruction(self) -> str:
         """What to do now."""
         group, (rows, columns) = name_group(self.group), self.shape
-        hold = "Turn the whole pile over, then spread it" if self.turn_over else "Do not turn it"
+        hold = "Turn the pile over and spread it" if self.turn_over else "Spread it as it lies"
         return {
             "shuffle": f"Put {group} face up among {16 - len(self.group)} face-down cards. "
             "Shuffle, turning none.",

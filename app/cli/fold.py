@@ -10,14 +10,15 @@ from random import Random, randrange
 from typing import TypeVar
 
 from cheney import folding_pictures
-from cheney.cli.output import add_json_option, print_json
+from cheney.api import check_grid
+from cheney.cli.output import add_json_option, print_answer, print_json
 from cheney.cli.prompts import ask
 from cheney.cli.trick_options import add_explain_option, add_group_option, group_from
 from cheney.home import write_atomically
 from cheney.tricks.errors import FoldingError
 from cheney.tricks.figures import figures
 from cheney.tricks.folding import Fold, fold_cells, open_folds, parse_flips, parse_folds
-from cheney.tricks.grid import CELLS
+from cheney.tricks.grid import CELLS, Group, explain_judgement
 from cheney.tricks.notation import spell
 from cheney.tricks.simulation import Simulation, parse_order, simulate
 
@@ -39,11 +40,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--page", type=Path, metavar="FILE", help="write the explanation as an HTML page"
     )
+    parser.add_argument(
+        "--check",
+        nargs="+",
+        metavar="GRID",
+        help="instead, check 16 typed cells in quotes; a second grid has the rows turned",
+    )
     add_json_option(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     group = group_from(options)
+    if options.check:
+        return _check(options, group)
     if options.page and options.page.suffix.lower() not in (".html", ".htm"):
         raise FoldingError(f"{options.page} is no name for a page. End it in .html.")
     order = None if options.pile is None else parse_order(options.pile, group)
@@ -66,6 +75,14 @@ def run(options: argparse.Namespace) -> int:
         print(folding_pictures.TEXT_KEY, *map(folding_pictures.as_text, steps), sep="\n\n")
     print(_summary(simulation, seed))
     return 0
+
+
+def _check(options: argparse.Namespace, group: Group) -> int:
+    grids = options.check if len(options.check) <= 2 else [options.check]  # or left unquoted
+    judgement = check_grid(*grids, group=group)
+    why = explain_judgement(judgement, group)
+    print_answer(options, judgement.as_json(), f"{judgement.chart}\n{judgement}", why)
+    return 0 if judgement.consistent else 1
 
 
 def _ask_one(prompt: str, parse: Callable[[str], list[T]]) -> T:

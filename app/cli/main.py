@@ -27,6 +27,7 @@ COMMANDS = {
     "cameras": "list the cameras by name",
     "convention": "list, show, save and choose conventions, or find a partner's",
     "fold": "simulate and explain the 16-card folding trick",
+    "grid": "check the folding trick's grid in one picture or two",
 }
 
 _USES = """\

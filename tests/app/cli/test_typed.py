@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tests.builders import good_grid, turned_grid
 from tests.commands import cheney
 
 
@@ -82,3 +83,11 @@ def test_the_page_has_a_picture_for_each_step(tmp_path):
     page = (tmp_path / "why.html").read_text(encoding="utf-8")
     pictures = [ElementTree.fromstring(svg) for svg in re.findall("<svg.*?</svg>", page, re.S)]
     assert [len(picture.findall("{*}g")) for picture in pictures] == [16] * 7
+
+
+def test_typed_grids():
+    assert cheney(f"fold --check {good_grid()}").status == 0
+    pictures = (text(reversed_cells=[(1, 1)]) for text in (good_grid, turned_grid))
+    ran = cheney("fold --json --check", *pictures)
+    assert (ran.status, ran.lines[0]["repair"]) == (1, [[1, 2]])
+    assert cheney("fold --check 'AS down'").refused("16 cells, not 2")
