@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from cheney.home import write_atomically
+from cheney.scoring.labels import find_labelled
 from cheney.scoring.progress import Progress
 from cheney.scoring.readings import Readings, Seen
 from cheney.tricks.errors import CheneyError
@@ -22,6 +23,8 @@ def sheet_in(folder: Path) -> Path:
     for file in folder.iterdir():
         if file.name.lower() in {"labels.csv", "labels.jsonl"}:
             raise FileError(file, "labels are there already. Move them away to start afresh.")
+    if labelled := next(find_labelled([folder], lambda error: None), None):
+        raise FileError(labelled.folder, "labelled already. Put new pictures in their own folder.")
     return folder / "labels.csv"
 
 
@@ -33,7 +36,7 @@ def write_draft(
     progress: Progress,
     report: Report,
 ) -> int:
-    """Write a row for each picture, and for each state of a video with cards. Gives their number."""
+    """Write a row for each picture and each state of a video with cards. Gives their number."""
     rows: list[list[object]] = []
     for found in inputs:
         try:

@@ -150,7 +150,7 @@ def _folders(sheet: Scoresheet) -> str:
 def _miss(scored: Scored) -> str:
     label, seen = scored.label, scored.seen
     overlay = draw_overlay(seen.frame, seen.table, seen.outcome, seen.view, longest=_OVERLAY_PIXELS)
-    jpeg = cv2.imencode(".jpg", overlay, [cv2.IMWRITE_JPEG_QUALITY, 70])[1]
+    jpeg = cv2.imencode(".jpg", overlay, [cv2.IMWRITE_JPEG_QUALITY, 70])[1].tobytes()
     facts = {
         "There": _cards(label.cards, seen.table.cards, label.backs),
         "Read": _cards(seen.table.cards, label.cards, seen.table.face_down),

@@ -14,21 +14,22 @@ from cheney.vision.table import Table
 
 SHARES = ("recall", "precision", "exact", "right", "backs")
 """The figures that are a part of a whole."""
+_NOTHING = Share()
 
 
 @dataclass(frozen=True, slots=True)
 class Tally:
     """The counts behind the figures. Tallies add up, and `Tally()` is that of nothing."""
 
-    recall: Share = Share()
+    recall: Share = _NOTHING
     """Cards read right, of the cards present."""
-    precision: Share = Share()
+    precision: Share = _NOTHING
     """Cards read right, of the cards reported."""
-    exact: Share = Share()
+    exact: Share = _NOTHING
     """Photos with every card right and none extra."""
-    right: Share = Share()
+    right: Share = _NOTHING
     """Tricks answered correctly, of the photos of five cards or of a possible row of four."""
-    backs: Share = Share()
+    backs: Share = _NOTHING
     """Photos whose backs were counted right, of those that have any."""
     wrong: int = 0
     """Answers that are not the right one for the cards there."""
@@ -78,14 +79,14 @@ def judge(label: Label, table: Table, outcome: Outcome, trick: Trick = CLASSIC) 
     is_row = label.order and _signalled(truth, trick) is not None
     is_trick = JOKER not in truth and (len(truth) == trick.hand_size or is_row)
     right = is_right(label, table, outcome)
-    # Cards that the label calls scattered may lie nearly in a row, in an order that it does not give.
+    # Cards labelled as scattered may lie nearly in a row, in an order that no label gives.
     unjudged = exact and len(truth) == trick.row_size and not label.order and label.layout != "grid"
     return Tally(
         recall=Share.of_one_photo(found, len(truth)),
         precision=Share.of_one_photo(found, len(read)),
         exact=Share.of_one_photo(exact, 1),
         right=Share.of_one_photo(is_trick and right, is_trick),
-        backs=Share.of_one_photo(table.face_down == label.backs, 1) if label.backs else Share(),
+        backs=Share.of_one_photo(table.face_down == label.backs, 1) if label.backs else _NOTHING,
         wrong=int(not (isinstance(outcome, Declined) or right or unjudged)),
     )
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from math import floor
 from pathlib import Path
 
@@ -47,7 +48,8 @@ def cells(tally: Tally) -> list[str]:
 def short_names(folders: Iterable[Path]) -> list[str]:
     """The folders' paths, less the start that they all share."""
     paths = [Path(os.path.abspath(folder)) for folder in folders]  # noqa: PTH100 (keeps links)
-    shared = len(os.path.commonprefix([path.parent.parts for path in paths]))
+    levels = zip(*(path.parent.parts for path in paths), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     return [printable(Path(*path.parts[shared:])) for path in paths]
 
 

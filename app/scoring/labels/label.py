@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from unicodedata import normalize
 
 import charset_normalizer
 
@@ -84,7 +85,7 @@ def _slots(cards: object) -> tuple[AnyCard | Down, ...]:
 
 def _cell(value: object) -> str | None:
     """A value as lower-case text, without the decimals of a whole number. None if it is blank."""
-    text = re.sub(r"(?<=[0-9])[.,]0+$", "", str(value).strip().lower())
+    text = re.sub(r"(?<=[0-9])[.,]0+$", "", normalize("NFKC", str(value)).strip().lower())
     return None if text in _UNKNOWN else text
 
 

@@ -27,7 +27,7 @@ class Locator:
         if os.path.isfile(self._folder / name):  # noqa: PTH113 (Path's raises on too long a name)
             return self._folder / name
         typed = PurePosixPath(name.strip().replace("\\", "/"))
-        if PureWindowsPath(typed).root:  # a whole path, from another computer
+        if PureWindowsPath(name.strip()).root:  # a whole path, from another computer
             typed = PurePosixPath(typed.name)
         matches = self._files.get(_folded(typed), [])
         if len(matches) == 1:
@@ -38,15 +38,15 @@ class Locator:
 
     @cached_property
     def _files(self) -> dict[str, list[Path]]:
-        files = defaultdict(list)
+        files: dict[str, list[Path]] = defaultdict(list)
         for folder, names in walk(self._folder, lambda error: None):
             for path in filter(is_input, (folder / name for name in names)):
                 below = PurePosixPath(path.relative_to(self._folder))
-                for form in {below, below.with_suffix(""), below.name, below.stem}:
-                    if path not in files[_folded(form)]:
-                        files[_folded(form)].append(path)
+                forms = (str(below), str(below.with_suffix("")), below.name, below.stem)
+                for form in set(map(_folded, forms)):
+                    files[form].append(path)
         return files
 
 
 def _folded(name: PurePosixPath | str) -> str:
-    return unicodedata.normalize("NFC", str(name)).casefold()
+    return unicodedata.normalize("NFKC", str(name)).casefold()
