@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import ipaddress
 import json
 import logging
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
@@ -32,22 +33,37 @@ class Channel:
     def __init__(self, obey: Callable[[Command], None]) -> None:
         self._obey = obey
         self._state: Latest[str] = Latest()
+        self._devices: list[str] = []
+        self.on_visit: Callable[[], None] = lambda: None
+        """Called in a worker thread when a page has come or gone."""
+
+    @property
+    def devices(self) -> list[str]:
+        """The devices that have a page open. Each page is told which one it is on."""
+        return sorted(set(self._devices))
 
     def publish(self, state: Mapping[str, Any]) -> None:
         """Make `state` what pages show, now or when they open. A repeat sends nothing."""
-        message = json.dumps({"state": state})
+        message = json.dumps(state)
         if message != self._state.value:
             self._state.set(message)
 
     async def serve(self, socket: WebSocket) -> None:
         """Look after one page until it goes."""
         await socket.accept()
-        async with alongside(self._push(socket)):
-            while (message := await socket.receive())["type"] == "websocket.receive":
-                if complaint := await asyncio.to_thread(self._carry_out, message.get("text")):
-                    await socket.send_json({"error": complaint})
+        device = _device(socket)
+        self._devices.append(device)
+        try:
+            await asyncio.to_thread(self.on_visit)
+            async with alongside(self._push(socket, device)):
+                while (message := await socket.receive())["type"] == "websocket.receive":
+                    if complaint := await asyncio.to_thread(self._carry_out, message.get("text")):
+                        await socket.send_json({"error": complaint})
+        finally:
+            self._devices.remove(device)
+            await asyncio.to_thread(self.on_visit)
 
-    async def _push(self, socket: WebSocket) -> None:
+    async def _push(self, socket: WebSocket, device: str) -> None:
         with self._state.watch() as changed:
             while True:
                 try:
@@ -58,7 +74,9 @@ class Channel:
                     await socket.send_text("{}")
                 else:
                     changed.clear()
-                    await socket.send_text(self._state.value or "{}")
+                    await socket.send_text(
+                        f'{{"device": "{device}", "state": {self._state.value}}}'
+                    )
 
     def _carry_out(self, text: str | None) -> str | None:
         try:
@@ -76,6 +94,12 @@ class Channel:
             _log.exception("The command %r failed.", command["do"])
             return "That did not work. The terminal has the details."
         return None
+
+
+def _device(socket: WebSocket) -> str:
+    """A page's network address, with one name for all of this computer's own."""
+    (address, _), (own, _) = socket.scope["client"], socket.scope["server"]
+    return "here" if address == own or ipaddress.ip_address(address).is_loopback else str(address)
 
 
 @contextlib.asynccontextmanager

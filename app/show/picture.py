@@ -1,14 +1,18 @@
 """The live picture, sent to private pages as JPEGs at the rate that each can take."""
 
 import asyncio
+import contextlib
 import functools
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 
 import cv2
 from starlette.websockets import WebSocket
 
 from cheney.show.channel import alongside
 from cheney.show.latest import Latest
+from cheney.vision.live import Live
+from cheney.vision.shots import Shot
 from cheney.vision.table import Frame
 
 LONGEST_SIDE = 1280
@@ -25,6 +29,26 @@ class Picture:
     def show(self, draw: Callable[[], Frame]) -> None:
         """Offer the next frame. `draw` is called later, in another thread, or never."""
         self._jpeg.set(functools.cache(lambda: _encode(draw())))
+
+    @contextlib.contextmanager
+    def following(self, live: Live, draw: Callable[[Shot], Frame]) -> Iterator[None]:
+        """Offer each of the camera's frames as it comes, however slowly they are read."""
+        stopped = threading.Event()
+
+        def follow() -> None:
+            shot = None
+            while not stopped.is_set():
+                # With no new frame, the last is offered again: what is drawn on it may differ.
+                if shot := live.next_shot(shot, timeout=0.5) or shot:
+                    self.show(functools.partial(draw, shot))
+
+        thread = threading.Thread(target=follow, name="picture", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stopped.set()
+            thread.join()
 
     async def serve(self, socket: WebSocket) -> None:
         """Feed one page, which answers each frame when it is ready for another."""

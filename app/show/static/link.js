@@ -12,7 +12,7 @@ export const withToken = (path) => (token ? `${path}?token=${encodeURIComponent(
 const dial = (path) => new WebSocket(`ws://${location.host}${withToken(path)}`);
 
 /**
- * Call `onState` with each state that cheney publishes at `path`, and return `send(name, fields)`.
+ * Call `onState(state, device)` with each state that cheney publishes at `path`, and return `send(name, fields)`.
  * While the line is down the body has the class "offline", and commands are dropped, not queued:
  * one that arrived late would act on another moment of the show.
  */
@@ -39,8 +39,8 @@ export function connect(path, onState, onError = toast) {
     socket.onmessage = ({ data }) => {
       expectMore();
       document.body.classList.remove("offline");
-      const { state, error } = JSON.parse(data);
-      if (state) onState(state);
+      const { state, device, error } = JSON.parse(data);
+      if (state) onState(state, device);
       if (error) onError(error);
     };
     expectMore();

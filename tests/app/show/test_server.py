@@ -120,7 +120,7 @@ def test_a_channel_greets_with_the_newest_state_and_survives_bad_commands(server
     channel.publish({"count": 0})
     channel.publish({"count": 1})
     with dial(server, "/line") as line:
-        assert hear(line) == {"state": {"count": 1}}
+        assert hear(line) == {"device": "here", "state": {"count": 1}}
         for nonsense in ("{", "[]", '{"do": 1}', b"\xff"):
             line.send(nonsense)
             assert "not a command" in hear(line)["error"]
@@ -129,7 +129,7 @@ def test_a_channel_greets_with_the_newest_state_and_survives_bad_commands(server
         line.send('{"do": "set"}')
         assert "did not work" in hear(line)["error"]
         line.send('{"do": "set", "count": 2}')
-        assert hear(line) == {"state": {"count": 2}}
+        assert hear(line)["state"] == {"count": 2}
 
 
 def test_frames_that_no_page_sees_are_never_drawn(server):

@@ -1,0 +1,66 @@
+"""Warnings about light, focus and distance, measured on the cards themselves."""
+
+import math
+import statistics
+
+import cv2
+import numpy as np
+
+from cheney.vision.table import Frame, Sighting, Table
+
+DARK = "The light is poor. Add a lamp, to one side of the table."
+GLARE = "Glare is washing out a card. Move the lamp, or tilt the camera."
+BLURRED = "The cards are out of focus. Clean the lens, or move the camera until they are sharp."
+FAR = "The cards are small in the picture. Move the camera closer."
+NEAR = "Five cards will hardly fit in the picture. Move the camera back."
+
+_PATCH = (100, 140)
+_DIMMEST = 80
+_LEAST_INK = 45
+_LEAST_SHARPNESS = 0.3
+_SHORTEST_CARD = 110
+_CARDS_ACROSS = 5.5
+_COVERED = 40
+
+
+def is_covered(frame: Frame) -> bool:
+    """Whether the picture is as dark as a covered lens."""
+    return bool(np.percentile(frame[::16, ::16], 99) < _COVERED)
+
+
+def warnings(frame: Frame, table: Table) -> tuple[str, ...]:
+    """What would make this camera, table and lamp read more safely."""
+    cards = [seen for seen in table.sightings if not seen.face_down]
+    if not cards:
+        return (DARK,) if np.percentile(frame[::16, ::16], 99) < _DIMMEST / 2 else ()
+    light, ink, sharpness = np.array([_measure(frame, seen) for seen in cards]).T
+    width, height = map(statistics.median, zip(*map(_sides, cards), strict=True))
+    checks = {
+        DARK: np.median(light) < _DIMMEST,
+        GLARE: ((ink < _LEAST_INK) & (light > 240)).any(),
+        BLURRED: np.median(sharpness) < _LEAST_SHARPNESS,
+        FAR: height < _SHORTEST_CARD,
+        NEAR: width * _CARDS_ACROSS > max(frame.shape[:2]),
+    }
+    return tuple(warning for warning, applies in checks.items() if applies)
+
+
+def _sides(seen: Sighting) -> list[float]:
+    first, second, third, _ = seen.outline
+    return sorted((math.dist(first, second), math.dist(second, third)))
+
+
+def _measure(frame: Frame, seen: Sighting) -> tuple[float, float, float]:
+    """A card's brightness, the contrast of its print, and its steepest edges over that contrast."""
+    corners = np.array(seen.outline, np.float32)
+    if math.dist(*seen.outline[:2]) > math.dist(*seen.outline[1:3]):
+        corners = np.roll(corners, 1, axis=0)
+    width, height = _PATCH
+    upright = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
+    patch = cv2.warpPerspective(frame, cv2.getPerspectiveTransform(corners, upright), _PATCH)
+    # Green is the channel in which red and black ink are both dark.
+    face = patch[6:-6, 6:-6, 1].astype(np.float32)
+    darkest, brightest = np.percentile(face, (1, 95))
+    contrast = max(float(brightest - darkest), 1.0)
+    steepest = np.percentile(np.hypot(*np.gradient(face)), 99.5)
+    return float(brightest), contrast, float(steepest) / contrast

@@ -1,0 +1,98 @@
+// The cards that cheney believes in, and putting them right by tap or by key.
+
+import { RANKS, SUITS, cardElement, cardName } from "/static/cards.js";
+import { $, el, redraw } from "/static/dom.js";
+import { cardPicker } from "/static/picker.js";
+import { written } from "./words.js";
+
+const MARK_KEYS = { ",": -1, ".": 1 };
+
+export function seenCards(send) {
+  const dialog = $("#correction");
+  let state;
+  let marked; // set while the performer has moved the mark off cheney's least sure card
+  let correcting; // the card whose dialog is open
+
+  const mark = () => marked ?? state.marked;
+
+  // A correction names the card that it replaces, in case the table changes on the way.
+  function correct(place, card) {
+    send("correct", { index: place.index, was: place.card, card });
+    dialog.close();
+  }
+
+  function pick(card) {
+    if (dialog.open) correct(correcting, card);
+    else if (state.entering) send("enter", { card });
+    else if (mark() !== null) correct({ ...state.seen[mark()], index: mark() }, card);
+  }
+
+  let picker = cardPicker(pick);
+
+  function openCorrection(place) {
+    correcting = place;
+    picker.clear();
+    const button = (card, label = written(card)) =>
+      el("button", { "aria-label": cardName(card), onclick: () => pick(card) }, label);
+    const deck = Object.keys(SUITS).map((suit) => RANKS.map((rank) => button(rank + suit)));
+    dialog.replaceChildren(
+      el("h2", {}, place.card ? written(`Not ${place.card}? It is…`) : "That card is…"),
+      el("div", { class: "deck" }, deck),
+      el(
+        "div",
+        { class: "choices" },
+        Object.entries(state.extras).map(([card, label]) => button(card, label)),
+        el("button", { autofocus: true, onclick: () => dialog.close() }, "Cancel"),
+      ),
+    );
+    dialog.showModal();
+  }
+
+  function cardButton(place) {
+    const chosen = !state.entering && place.index === mark();
+    return el(
+      "button",
+      {
+        class: chosen ? "bare marked" : "bare",
+        "aria-label": `Correct ${place.card ? cardName(place.card) : "the unread card"}`,
+        onclick: () => openCorrection(place),
+      },
+      place.card ? cardElement(place.card, { plain: true }) : el("span", { class: "card unread" }, "?"),
+    );
+  }
+
+  function groups() {
+    const places = state.seen.map((place, index) => ({ ...place, index }));
+    const group = (name) => {
+      const cards = places.filter((place) => place.group === name).map(cardButton);
+      return el("div", {}, el("p", {}, name), el("div", { class: "cards" }, cards));
+    };
+    return [...new Set(places.map((place) => place.group))].map(group);
+  }
+
+  function draw() {
+    redraw($("#seen"), [state.seen, state.entering, mark()], groups);
+    redraw($("#keypad"), [state.entering, state.extras], () => {
+      picker = cardPicker(pick, state.extras);
+      return state.entering && picker.element;
+    });
+  }
+
+  return {
+    show(next) {
+      if (JSON.stringify(next.seen) !== JSON.stringify(state?.seen)) marked = undefined;
+      if (next.round !== state?.round) picker.clear();
+      state = next;
+      draw();
+    },
+    /** Use a key press if it names a card or moves the mark. */
+    press(event) {
+      if (event.key in MARK_KEYS && mark() !== null) {
+        marked = (mark() + MARK_KEYS[event.key] + state.seen.length) % state.seen.length;
+        draw();
+      } else if (event.key === "Escape") picker.clear();
+      else if (event.key.toLowerCase() === "x" && state.extras.down) pick("down");
+      else picker.press(event);
+    },
+  };
+}
