@@ -49,7 +49,7 @@ def _decoy(
         a, b, _, d = chance.choice(cards).corners
         centre = a + (b - a) * chance.uniform(0.05, 0.95) + (d - a) * chance.uniform(0.1, 0.9)
         up = (a - d) * chance.uniform(0.15, 0.4) * chance.choice([1, -1])
-        if 0 < centre.min() and centre.max() < len(picture):
+        if centre.min() > 0 and centre.max() < len(picture):
             return decoy_patch(picture, indices, centre, up)
     turn = chance.uniform(0, 2 * math.pi)
     up = np.array([math.cos(turn), math.sin(turn)]) * chance.scale(14, 60)

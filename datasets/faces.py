@@ -40,7 +40,7 @@ class FaceMaker:
         chance = self.chance
         if chance.odds(0.03):
             return self._joker()
-        rank, suit = chance.choice(RANKS + ("A", "J", "Q", "K")), chance.choice(SUITS)
+        rank, suit = chance.choice([*RANKS, *"AJQK"]), chance.choice(SUITS)
         deck = chance.choices(self.art.decks, [4 if d.scanned else 1 for d in self.art.decks])[0]
         if chance.odds(0.38):
             face = printed_face(deck, rank, suit, whiten=chance.odds(0.5))
@@ -158,7 +158,9 @@ class FaceMaker:
             stamp(word, mask, (2, n * step, 30, (n + 0.85) * step), (255, 255, 255))
         length = width * chance.uniform(4.5, 6.5)
         indices = 4 if chance.odds(0.2) else 2
-        _print_corners(picture, word[..., 0], (left, top, left + width, top + length), colour, indices)
+        _print_corners(
+            picture, word[..., 0], (left, top, left + width, top + length), colour, indices
+        )
         return Print(picture, FACE, (left, top, left + width, top + 75), indices, JOKER_GLYPH)
 
 
@@ -173,7 +175,9 @@ def _print_corners(picture: Image, mask: Image, box: Box, colour: Colour, indice
     left, top, right, bottom = box
     for a, b in [(left, right), (WIDTH - right, WIDTH - left)][: indices // 2]:
         stamp(picture, mask, (a, top, b, bottom), colour)
-        stamp(picture, mask[::-1, ::-1], (WIDTH - b, HEIGHT - bottom, WIDTH - a, HEIGHT - top), colour)
+        stamp(
+            picture, mask[::-1, ::-1], (WIDTH - b, HEIGHT - bottom, WIDTH - a, HEIGHT - top), colour
+        )
 
 
 def _star() -> Image:

@@ -9,7 +9,7 @@ Place = tuple[float, float, float]
 
 def any_layout(chance: Chance, reach: float) -> list[Place]:
     """Places, lowest card first, for a view that is `reach` cards across."""
-    kind = chance.choices([_scatter, _row, _fan, _cascade, _grid, _pairs], [30, 22, 16, 8, 14, 10])
+    kind = chance.choices([_scatter, _row, _fan, _cascade, _grid, _pairs], [30, 24, 14, 7, 11, 14])
     return kind[0](chance, reach)
 
 
@@ -37,7 +37,9 @@ def _row(chance: Chance, reach: float) -> list[Place]:
 def _fan(chance: Chance, reach: float) -> list[Place]:
     radius = chance.scale(0.3, 1.6)
     step = chance.uniform(0.12, 0.36) / (radius + 0.4)
-    turns = [(n + chance.gauss(0, 0.1)) * step for n in range(chance.choice([3, 4, 5, 5, 5, 7, 11]))]
+    turns = [
+        (n + chance.gauss(0, 0.1)) * step for n in range(chance.choice([3, 4, 5, 5, 5, 7, 11]))
+    ]
     return [(radius * math.sin(turn), -radius * math.cos(turn), turn) for turn in turns]
 
 
@@ -64,6 +66,7 @@ def _pairs(chance: Chance, reach: float) -> list[Place]:
     for n in range(chance.randint(1, 4)):
         x, y, turn = n % 2 * 1.5, n // 2 * 1.5, chance.gauss(0, 0.3)
         places.append((x, y, turn))
-        shift = chance.uniform(0.15, 0.55), chance.gauss(0, 0.12)
-        places.append((x + shift[0], y + shift[1], turn + chance.gauss(0.1, 0.2)))
+        if chance.odds(0.75):
+            shift = chance.scale(0.1, 0.5), chance.gauss(0, 0.08)
+            places.append((x + shift[0], y + shift[1], turn + chance.gauss(0.15, 0.2)))
     return places

@@ -14,6 +14,7 @@ from datasets.lettering import Lettering
 from datasets.prints import HEIGHT, OTHER, WIDTH, Print, blend, plain, rounded, stamp
 
 _CHARACTERS = string.digits * 2 + "AJQK" * 2 + string.ascii_letters
+_BACK_HUES = ((-0.08, 0.03), (0.55, 0.68), (0, 1))
 _KEY = rounded(40, 40, 5)
 
 
@@ -28,6 +29,8 @@ class PropMaker:
     def back(self) -> Print:
         """A card back, with or without a border."""
         chance = self.chance
+        if chance.odds(0.2):
+            return Print(self._lattice(), BACK)
         if chance.odds(0.5):
             picture = chance.choice(self.art.backs).copy()
             if chance.odds(0.5):
@@ -46,6 +49,17 @@ class PropMaker:
             pattern = cv2.copyMakeBorder(inner, *[edge] * 4, cv2.BORDER_CONSTANT, value=paper)
         return Print(pattern, BACK)
 
+    def _lattice(self) -> Image:
+        """A borderless back, so fine that from afar it is one tint."""
+        chance = self.chance
+        y, x = np.ogrid[:HEIGHT, :WIDTH]
+        pitch, slope = chance.scale(4, 22) / math.pi, chance.uniform(0.5, 1)
+        weave = np.sin((x + y * slope) / pitch) * np.sin((x - y * slope) / pitch)
+        lines = (np.abs(weave) < chance.uniform(0.05, 0.3)).astype(np.uint8) * 255
+        picture = plain(chance.colour(chance.choice(_BACK_HUES), (0.5, 1), (0.35, 1)))
+        blend(picture, plain((245, 245, 245)), cv2.blur(lines, (3, 3)))
+        return picture
+
     def _ornament(self) -> Image:
         chance = self.chance
         if chance.odds(0.2):
@@ -56,10 +70,11 @@ class PropMaker:
             quarter = (np.abs(quarter) < chance.uniform(0.1, 0.6)).astype(np.uint8) * 255
         else:
             quarter = cv2.cvtColor(self._texture((125, 175)), cv2.COLOR_BGR2GRAY)
-            quarter = cv2.LUT(cv2.equalizeHist(quarter), (np.arange(256) ** 3 >> 16).astype(np.uint8))
+            quarter = cv2.LUT(
+                cv2.equalizeHist(quarter), (np.arange(256) ** 3 >> 16).astype(np.uint8)
+            )
         half = np.hstack([quarter, quarter[:, ::-1]])
-        ink = chance.choice([(-0.04, 0.03), (0.55, 0.68), (0, 1)])
-        picture = plain(chance.colour(ink, (0.4, 1), (0.1, 0.85)))
+        picture = plain(chance.colour(chance.choice(_BACK_HUES), (0.4, 1), (0.1, 0.85)))
         stamp(picture, np.vstack([half, half[::-1]]), (0, 0, WIDTH, HEIGHT), (245, 245, 245))
         for y in chance.choice([(), (175,), (105, 245)]):
             cv2.circle(picture, (125, y), 45, (245, 245, 245), chance.randint(2, 7))
@@ -81,7 +96,9 @@ class PropMaker:
             stamp(picture, mask[::-1, ::-1], (194, 280, 226, 326), ink)
         elif style == 2:
             for y in chance.choice([(175,), (125, 225), (80, 175, 270)]):
-                corners = np.int32(cv2.ellipse2Poly((125, y), (85, 35), 0, 0, 360, chance.choice([10, 90])))
+                corners = np.int32(
+                    cv2.ellipse2Poly((125, y), (85, 35), 0, 0, 360, chance.choice([10, 90]))
+                )
                 cv2.drawContours(picture, [np.asarray(corners)], 0, ink, chance.choice([-1, 5]))
         else:
             for y in range(20, 320, chance.randint(24, 60)):

@@ -9,12 +9,11 @@ import cv2
 import numpy as np
 
 from cheney.models.shapes import CELL, NO_GLYPH
+from cheney.vision.patches import PATCH_SIZE
 from cheney.vision.pyramid import Pyramid
 from datasets.canvas import CardLabel, IndexLabel
 from datasets.chance import Image
 
-PATCH_SIZE = (56, 72)
-"""Larger than the reader's crop, so that training can shift and turn the crop within it."""
 PATCH = np.dtype([("pixels", np.uint8, (*PATCH_SIZE[::-1], 3)), ("glyph", "i1"), ("suit", "i1")])
 Patch = tuple[Image, int, int]
 
@@ -73,9 +72,7 @@ def index_patches(picture: Image, indices: list[IndexLabel]) -> list[Patch]:
     ]
 
 
-def decoy_patch(
-    picture: Image, indices: list[IndexLabel], centre: Image, up: Image
-) -> list[Patch]:
+def decoy_patch(picture: Image, indices: list[IndexLabel], centre: Image, up: Image) -> list[Patch]:
     """A patch labelled as no index, unless an index really stands there."""
     for index in indices:
         height = math.hypot(*index.up)

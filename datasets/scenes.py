@@ -61,7 +61,9 @@ class SceneMaker:
         frame = chance.choice(cards[chosen].index_frames()[:1] * 2 + cards[chosen].index_frames())
         focus = project(placed_at(places[chosen]), frame).mean(axis=0)
         card_height = index_height / abs(frame[2, 1] - frame[0, 1])
-        self._lay(canvas, viewpoint(chance, card_height, (side / 2, side / 2)), places, cards, focus)
+        self._lay(
+            canvas, viewpoint(chance, card_height, (side / 2, side / 2)), places, cards, focus
+        )
         if chance.odds(0.04):
             tip = side / 2 + chance.array(2) * side / 3
             canvas.cover(*self._props.arm((side, side), tip, card_height))
@@ -80,7 +82,7 @@ class SceneMaker:
         chance = self._chance
         if chance.odds(0.05):
             return chance.choices(self._others, k=count)
-        back, down = chance.choice(self._backs), chance.choice([0, 0, 0, 0, 0.2, 0.5, 0.8])
+        back, down = chance.choice(self._backs), chance.choice([0, 0, 0, 0, 0.2, 0.5, 1])
         return [back if chance.odds(down) else chance.choice(self._faces) for _ in range(count)]
 
     def _lay(
@@ -91,6 +93,10 @@ class SceneMaker:
         paper = np.array([chance.uniform(0.86, 1), chance.uniform(0.95, 1), 1])
         paper *= chance.uniform(0.82, 1)
         for (x, y, turn), card in zip(places, cards, strict=True):
-            place = x - focus[0], y - focus[1], turn + math.pi * (card.indices == 0) * chance.odds(0.5)
+            place = (
+                x - focus[0],
+                y - focus[1],
+                turn + math.pi * (card.indices == 0) * chance.odds(0.5),
+            )
             tint = paper * chance.uniform(0.95, 1.02)
             canvas.lay(card, view @ placed_at(place, width), tint, shadow)

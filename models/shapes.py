@@ -41,3 +41,5 @@ MIRROR_ODDS: Final = len(GLYPHS) + 4
 CORRECTION: Final = slice(MIRROR_ODDS + 1, MIRROR_ODDS + 5)
 """Where the index really is in the crop: x and y in index heights, log scale, radians."""
 READER_OUTPUTS: Final = MIRROR_ODDS + 5
+FEATURES: Final = 64 * 7 * 5
+"""The size of its second output, on which a user's own deck is learned."""

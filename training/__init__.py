@@ -2,5 +2,6 @@
 
 import os
 
-# Ultralytics reads these on import: no analytics, no installing, no unsafe pickles.
-os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="false", ULTRALYTICS_SAFE_LOAD="1")
+from cheney.models.foreign import ULTRALYTICS_SETTINGS
+
+os.environ.update(ULTRALYTICS_SETTINGS)

@@ -18,7 +18,7 @@ from datasets.scenes import SCENE_SIDE
 _CELLS = SCENE_SIDE // shapes.CELL
 _Y, _X = np.mgrid[:_CELLS, :_CELLS].astype(np.float32) + 0.5
 _BATCH, _REAL = 16, 2
-_INDEX_SHOWS, _CARD_SHOWS = 0.7, 0.2
+_INDEX_SHOWS, _CARD_SHOWS = 0.7, 0.16
 
 
 class LocatorBatches:

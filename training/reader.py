@@ -5,11 +5,11 @@ from torch.nn import functional
 
 from cheney.models import shapes
 
-FEATURES = 192
+_HIDDEN = 192
 
 
 class Reader(nn.Module):
-    """Crops in; the outputs that `shapes` lists, and the features under them, out."""
+    """Crops in; the outputs that `shapes` lists, and the last convolution's features, out."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -21,18 +21,18 @@ class Reader(nn.Module):
             *_convolution(48, 96, 2),
             *_convolution(96, 64),
             nn.Flatten(),
-            nn.Linear(64 * 7 * 5, FEATURES, bias=False),
-            nn.BatchNorm1d(FEATURES),
+            nn.Linear(shapes.FEATURES, _HIDDEN, bias=False),
+            nn.BatchNorm1d(_HIDDEN),
             nn.ReLU(True),
         )
-        self.head = nn.Linear(FEATURES, shapes.READER_OUTPUTS)
+        self.head = nn.Linear(_HIDDEN, shapes.READER_OUTPUTS)
 
     def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
         # Each crop sets its own exposure, so that a dim room reads like a bright one.
         crops = crops - crops.mean((1, 2, 3), keepdim=True)
         crops = crops / ((crops * crops).mean((1, 2, 3), keepdim=True).sqrt() + 2)
-        features = self.body(crops)
-        return self.head(features), features
+        features = self.body[:-3](crops)
+        return self.head(self.body[-3:](features)), features
 
 
 class _Residual(nn.Module):

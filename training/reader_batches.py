@@ -7,15 +7,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from cheney.models import shapes
-from datasets.chance import Chance, Image
-from datasets.samples import PATCH_SIZE
+from cheney.vision.patches import SLIP, slipped_crop
+from datasets.chance import Chance
 
 _BATCH = 128
 _SHARES = {"real": 16, "decoys": 6}
 """Patches a batch from the shards of each kind; composed ones make up the rest."""
-_SLIP = np.array([0.05, 0.05, 0.1, 0.1])
-"""The usual error of a crop: x and y in index heights, log scale, radians."""
 _MIRRORED = 0.07
 
 
@@ -34,16 +31,18 @@ class ReaderBatches:
 
     def batch(self, chance: Chance) -> dict[str, Tensor]:
         """Crops with their glyph, suit, mirroring and the correction that would centre them."""
-        kinds = [kind for kind, share in _SHARES.items() if self._shards[kind] for _ in range(share)]
+        kinds = [
+            kind for kind, share in _SHARES.items() if self._shards[kind] for _ in range(share)
+        ]
         kinds += ["composed"] * (_BATCH - len(kinds))
         shards = [chance.choice(self._shards[kind]) for kind in kinds]
         patches = [shard[chance.randrange(len(shard))] for shard in shards]
-        slips = chance.array(_BATCH, 4) * _SLIP * np.exp(chance.array(_BATCH, 1) * 0.3)
+        slips = chance.array(_BATCH, 4) * SLIP * np.exp(chance.array(_BATCH, 1) * 0.3)
         shears = chance.array(_BATCH, 2) * 0.07
         mixes = np.eye(3) + chance.array(_BATCH, 3, 3) * 0.03
         mirrored = [chance.odds(_MIRRORED) for _ in patches]
         crops = [
-            cv2.transform(_crop(patch["pixels"], slip, shear, flip), mix * 0.9)
+            cv2.transform(slipped_crop(patch["pixels"], slip, shear, flip), mix * 0.9)
             for patch, slip, shear, flip, mix in zip(
                 patches, slips, shears, mirrored, mixes, strict=True
             )
@@ -55,13 +54,3 @@ class ReaderBatches:
             "mirrored": torch.tensor(mirrored).float(),
             "correction": torch.from_numpy(slips).float(),
         }
-
-
-def _crop(patch: Image, slip: Image, shear: Image, mirrored: bool) -> Image:
-    x, y, log_scale, turn = slip
-    cos, sin = np.exp(log_scale) * np.cos(turn), np.exp(log_scale) * np.sin(turn)
-    across = np.array([[np.exp(shear[0]) * (-1 if mirrored else 1), 0], [shear[1], 1]])
-    axes = np.array([[cos, -sin], [sin, cos]]) @ across
-    centre = (np.array(shapes.CROP_SIZE) - 1) / 2 + np.array([x, y]) * shapes.INDEX_HEIGHT
-    warp = np.column_stack([axes, centre - axes @ ((np.array(PATCH_SIZE) - 1) / 2)])
-    return cv2.warpAffine(patch, warp, shapes.CROP_SIZE, borderMode=cv2.BORDER_REPLICATE)

@@ -4,12 +4,10 @@ import math
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from cheney.models.shapes import INDEX_HEIGHT
+from cheney.vision.geometry import Vector
 from cheney.vision.table import Frame
-
-Vector = NDArray[np.float64]
 
 _LONGEST_SIDE = 2600
 """Detail beyond this many pixels reads no better, and would only cost time."""
@@ -18,10 +16,11 @@ _LONGEST_SIDE = 2600
 class Pyramid:
     """A picture and its halvings, each made when it is first needed."""
 
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: Frame, flip: bool = False) -> None:
         self.height, self.width = frame.shape[:2]
         shrink = _LONGEST_SIDE / max(self.width, self.height)
-        self._levels = [frame if shrink > 0.75 else _resized(frame, shrink)]
+        frame = frame if shrink > 0.75 else _resized(frame, shrink)
+        self._levels = [np.asarray(cv2.flip(frame, 1), np.uint8) if flip else frame]
 
     def level(self, zoom: float) -> tuple[Frame, Vector]:
         """The smallest level with enough detail for `zoom`, and its own zoom in x and y."""

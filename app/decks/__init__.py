@@ -1,0 +1,1 @@
+"""Learning a user's own deck: showing it, checking what was learned, and keeping it."""

@@ -1,0 +1,70 @@
+"""Make the training data: `python -m datasets`. Shards that exist already are kept."""
+
+import argparse
+import pickle
+import shutil
+from pathlib import Path
+
+import cv2
+
+from cheney.models.runtime import SHIPPED, open_network
+from cheney.vision.recogniser import Recogniser
+from datasets.art import Art
+from datasets.chance import Chance
+from datasets.composed import composed_shard
+from datasets.decoys import decoys
+from datasets.lettering import Lettering
+from datasets.photos import labelled_photos, real_patches, real_scenes
+from datasets.samples import Patch, Scene, save_shard
+
+_DECOY_SHARDS = 6
+
+
+def main() -> None:
+    """Compose scenes, then label the real photos and mine decoys with existing weights."""
+    parser = argparse.ArgumentParser(prog="python -m datasets", description=__doc__)
+    parser.add_argument(
+        "--material", type=Path, default=Path("../shared"), help="has art/, photos/"
+    )
+    parser.add_argument("--out", type=Path, default=Path("runs/data"))
+    parser.add_argument("--shards", type=int, default=40)
+    parser.add_argument("--scenes", type=int, default=1000, help="in each shard")
+    parser.add_argument("--models", type=Path, default=SHIPPED, help="weights that label photos")
+    options = parser.parse_args()
+    if not any(options.material.glob("art/decks/*/SOURCE.json")):
+        parser.exit(2, f"{options.material} has no art/decks: name its folder with --material\n")
+    if not shutil.which("fc-list"):
+        parser.exit(2, "fc-list is missing: install fontconfig and some fonts\n")
+    cv2.setNumThreads(1)
+
+    def missing(name: str) -> bool:
+        return not (options.out / f"{name}.scenes").exists()
+
+    def save(name: str, scenes: list[Scene], patches: list[Patch]) -> None:
+        save_shard(options.out, name, scenes, patches)
+        print(f"{name}: {len(scenes)} scenes, {len(patches)} patches", flush=True)
+
+    art = Art(options.material / "art")
+    lettering = Lettering(art)
+    for seed in range(options.shards):
+        if missing(name := f"composed-{seed:03}"):
+            save(name, *composed_shard(art, lettering, seed, options.scenes))
+
+    if missing("real-000"):
+        chance = Chance(0)
+        scenes, patches = [], []
+        train = options.material / "photos" / "train"
+        for photo in labelled_photos(train, Recogniser(models=options.models)):
+            scenes += real_scenes(photo, chance)
+            patches += real_patches(photo, chance)
+        save("real-000", scenes, patches)
+
+    locator = open_network("locator", options.models)
+    for seed in range(options.shards)[-_DECOY_SHARDS:]:
+        if missing(name := f"decoys-{seed:03}"):
+            shard = options.out / f"composed-{seed:03}.scenes"
+            save(name, [], decoys(locator, pickle.loads(shard.read_bytes())))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,129 @@
+"""From readings and boxes to physical cards, with indices and faces explaining each other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cheney.tricks.cards import JOKER, AnyCard
+from cheney.vision.corners import Corners, pair_corners, presence
+from cheney.vision.geometry import Shape, Vector, bare, length
+from cheney.vision.locate import Box, sigmoid
+from cheney.vision.read import CARDS, Reading
+
+NAMED = 0.8
+"""The confidence from which a card is named; below it, the card is unread."""
+_LEAST_PRESENCE = -5.0
+_FACE, _BACK = 0.5, 0.42
+_SECOND_COPY = 0.003
+"""The prior for a card that has already been seen elsewhere."""
+
+
+@dataclass(frozen=True, eq=False)
+class Laid:
+    """One physical card."""
+
+    shape: Shape
+    card: AnyCard | None = None
+    confidence: float = 0
+    face_down: bool = False
+    readings: tuple[Reading, ...] = ()
+    twin: bool = False
+    """It reads as a card that lies elsewhere too."""
+
+    @property
+    def unread(self) -> bool:
+        """Face up, and not named."""
+        return self.card is None and not self.face_down
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """Every card in a picture, in no order yet."""
+
+    cards: list[Laid]
+    traces: list[Vector]
+    """Places with a hint of a further card, too faint to count as one."""
+
+
+def assemble(readings: list[Reading], boxes: list[Box]) -> Spread:
+    """Account for every index and every box."""
+    groups = pair_corners([r for r in readings if presence(r) > _LEAST_PRESENCE])
+    faces = [box for box in boxes if not box.face_down]
+    box_of = _match(groups, faces)
+    cards: list[Laid] = []
+    traces: list[Vector] = []
+
+    def support(group: Corners) -> float:
+        return group.presence + (4 * box_of[group].score - 1 if group in box_of else -1.5)
+
+    prior = np.ones(len(CARDS))
+    for group in sorted(groups, key=lambda g: -g.odds.max() * sigmoid(support(g))):
+        odds = group.odds * prior / (group.odds @ prior)
+        best, real = int(odds.argmax()), float(sigmoid(support(group)))
+        confidence = float(odds[best] * sigmoid(support(group) + 1.5))
+        shape = _outline(group, box_of.get(group))
+        if any(_is_stray_corner(group, card, confidence) for card in cards):
+            continue
+        if real < 0.5:
+            box_of.pop(group, None)
+            traces += [group.readings[0].spot.centre] * (real > 0.15)
+        elif confidence < NAMED or prior[best] < 1:
+            twin = confidence >= 0.5 and prior[best] < 1
+            cards.append(Laid(shape, None, confidence, readings=group.readings, twin=bool(twin)))
+        else:
+            cards.append(Laid(shape, CARDS[best], confidence, readings=group.readings))
+            prior[best] = 1 if CARDS[best] == JOKER else _SECOND_COPY
+
+    for box in boxes:
+        if box in box_of.values():
+            continue
+        if box.face_down:
+            if box.score > _BACK and not any(_is_same_card(box, card) for card in cards):
+                cards.append(Laid(box.shape, None, box.score, face_down=True))
+        elif bare(box.shape.points(), [card.shape for card in cards], 0.04).mean() > 0.25:
+            if box.score > _FACE:
+                cards.append(Laid(box.shape))
+            else:
+                traces.append(box.shape.middle)
+    return Spread(cards, traces)
+
+
+def _match(groups: list[Corners], faces: list[Box]) -> dict[Corners, Box]:
+    """Give each group of indices the face that it is printed on."""
+    fits = [
+        (overlap + 0.2 * box.score + 0.3 * float(sigmoid(group.presence)), g, b)
+        for g, group in enumerate(groups)
+        for b, box in enumerate(faces)
+        if (overlap := group.shape.overlap(box.shape)) > 0.45
+    ]
+    box_of: dict[Corners, Box] = {}
+    for _, g, b in sorted(fits, reverse=True):
+        if groups[g] not in box_of and faces[b] not in box_of.values():
+            box_of[groups[g]] = faces[b]
+    return box_of
+
+
+def _outline(group: Corners, box: Box | None) -> Shape:
+    """The box where it is clear and has the indices in it, else what the indices tell."""
+    centres = np.array([reading.spot.centre for reading in group.readings])
+    if box and box.score > 0.6 and box.shape.holds(centres).all():
+        along = abs(box.shape.up @ group.shape.up)
+        if along > 0.95:
+            return box.shape
+    return group.shape
+
+
+def _is_stray_corner(group: Corners, card: Laid, confidence: float) -> bool:
+    """Whether a group is only more of a card that has been named already."""
+    if card.card is None:
+        return False
+    astray = length(group.shape.middle - card.shape.middle) / card.shape.height
+    centres = np.array([reading.spot.centre for reading in group.readings])
+    if not card.shape.holds(centres, 0.25).all():
+        return False
+    alike = group.odds[CARDS.index(card.card)]
+    return bool(alike > 0.3 or (astray < 0.15 and confidence < NAMED and alike > 0.01))
+
+
+def _is_same_card(back: Box, card: Laid) -> bool:
+    return not card.face_down and back.shape.overlap(card.shape) > 0.7

@@ -1,0 +1,90 @@
+"""Reasons not to answer. Five cards with one missed look like four: only the picture can tell."""
+
+import math
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from cheney.vision.assemble import Laid, Spread
+from cheney.vision.geometry import Shape, Vector, bare, length, rightwards
+from cheney.vision.layout import top_of
+from cheney.vision.locate import Look
+from cheney.vision.table import Doubt
+
+SURE_HAND = 0.9
+"""The probability that every card is right, from which an answer is given."""
+_MIRROR_EVIDENCE = 3.0
+_MOST_FROM_ONE_INDEX = 4.0
+
+
+def is_mirrored(cards: list[Laid]) -> bool:
+    """Whether the indices, taken together, are mirror images."""
+    ratios = [reading.mirrored for card in cards for reading in card.readings]
+    total = np.clip(ratios, -_MOST_FROM_ONE_INDEX, _MOST_FROM_ONE_INDEX).sum()
+    return bool(total > _MIRROR_EVIDENCE)
+
+
+def table_doubts(spread: Spread, flipped: bool) -> tuple[Doubt, ...]:
+    """What bars every answer. `flipped` says that the picture was taken to be mirrored."""
+    cards = spread.cards
+    found = {
+        Doubt.NOT_MIRRORED if flipped else Doubt.MIRRORED: is_mirrored(cards),
+        Doubt.TWICE: any(card.twin for card in cards),
+        Doubt.UNREAD: any(card.unread for card in cards),
+        Doubt.UNSURE: math.prod(card.confidence for card in cards if card.card) < SURE_HAND,
+    }
+    return tuple(doubt for doubt, holds in found.items() if holds)
+
+
+def row_doubts(row: list[Laid], spread: Spread, look: Look, size: Vector) -> tuple[Doubt, ...]:
+    """What suggests that the row has one more card than was seen."""
+    if len(row) < 2:
+        return ()
+    shapes = [card.shape for card in row]
+    known = [card.shape for card in spread.cards]
+    steps = [_step(a, b) for a, b in pairwise(shapes)]
+    slots = [_next_place(shapes[1], shapes[0]), _next_place(shapes[-2], shapes[-1])]
+    open_slots = [points[bare(points, known, 0.03)] for points in (s.points() for s in slots)]
+    open_slots = [points for points in open_slots if len(points) > 3]
+
+    def beside_row(points: Vector, margin: float) -> float:
+        """The area of the cells among `points` that are near the row, in cards."""
+        near = ~bare(points, shapes, margin) & bare(points, known, 0.12)
+        return float(near.sum() * look.cell**2 / np.median([shape.area for shape in shapes]))
+
+    held = np.median(steps) < 0.55  # a fan needs a hand; a row on the table does not
+    found = {
+        Doubt.COVERED: any(look.at(look.cover, points).mean() > 0.4 for points in open_slots)
+        or (not held and beside_row(look.cells(look.cover, 1), 1.3) > 0.6),
+        Doubt.GAP: _has_gap(steps),
+        Doubt.OFF_PICTURE: any(
+            _share_outside(shape, size) > 0.22 for shape in shapes[:: len(row) - 1]
+        ),
+        Doubt.UNREAD: any(not bare(trace[None], shapes, 0.9)[0] for trace in spread.traces)
+        or beside_row(look.cells(look.surface, 1), 0.9) > 0.12,
+    }
+    return tuple(doubt for doubt, holds in found.items() if holds)
+
+
+def _step(first: Shape, second: Shape) -> float:
+    """From one card to the next, in card widths."""
+    return length(top_of(second) - top_of(first)) / ((first.width + second.width) / 2)
+
+
+def _has_gap(steps: list[float]) -> bool:
+    *others, widest = sorted(steps)
+    return widest > 2.05 or bool(others and widest > 1.85 * np.median(others))
+
+
+def _next_place(before: Shape, end: Shape) -> Shape:
+    """Where one more card would lie, following the row's step and a fan's turn."""
+    cos, sin = before.up @ end.up, rightwards(before.up) @ end.up
+    step = end.middle - before.middle
+    middle = end.middle + step * cos + rightwards(step) * sin
+    return replace(end, middle=middle, up=end.up * cos + rightwards(end.up) * sin)
+
+
+def _share_outside(shape: Shape, size: Vector) -> float:
+    points = shape.points()
+    return float(((points < 0) | (points > size)).any(axis=1).mean())
