@@ -12,7 +12,8 @@ import numpy as np
 from cheney.models.foreign import open_foreign
 from cheney.models.runtime import WeightsError
 from cheney.tricks.cards import DECK
-from cheney.tricks.notation import NotationError, parse_card
+from cheney.tricks.errors import NotationError
+from cheney.tricks.notation import parse_card
 from cheney.vision.geometry import Vector
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.read import CARDS

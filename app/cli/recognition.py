@@ -2,10 +2,10 @@
 
 import argparse
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from cheney.decks.store import open_deck
-from cheney.models.runtime import open_network
-from cheney.vision.recogniser import Recogniser
+if TYPE_CHECKING:
+    from cheney.vision.recogniser import Recogniser
 
 
 def add_recognition_options(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,12 @@ def add_recognition_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def recogniser_from(options: argparse.Namespace) -> Recogniser:
+def recogniser_from(options: argparse.Namespace) -> "Recogniser":
     """The recogniser that the options ask for."""
+    # Imported here, so that a command that reads no picture starts without OpenCV.
+    from cheney.decks.store import open_deck
+    from cheney.models.runtime import open_network
+    from cheney.vision.recogniser import Recogniser
+
     deck = None if options.deck is None else open_deck(options.deck, open_network("reader"))
     return Recogniser(options.weights, deck, options.dutch)
