@@ -11,6 +11,7 @@ from typing import TextIO
 
 from fsrs import Rating
 
+from cheney.home import home
 from cheney.rehearsal.database import Database
 from cheney.rehearsal.repetition import Memory, review
 from cheney.rehearsal.skills import Skill
@@ -59,15 +60,16 @@ class NoSuchRoundError(CheneyError):
 
 _FIELDS = tuple(field.name for field in fields(Round))
 _EXPORTED = ("id", *_FIELDS, "struck")
+_SELECT = f"SELECT {', '.join(_EXPORTED)} FROM rounds"
 _MEMORY = ", ".join(Memory._fields)
 _EXPORT_BATCH = 2000
 
 
 class History:
-    """The history in one file. Any number of threads and processes may use it at once."""
+    """A history, by default the user's own. Threads and processes may use it at once."""
 
-    def __init__(self, path: Path) -> None:
-        self.database = Database(path)
+    def __init__(self, path: Path | None = None) -> None:
+        self.database = Database(path or home() / "history.sqlite3")
 
     def add(self, played: Round, ratings: Mapping[Skill, Rating]) -> int:
         """Store a round and how each of its skills went. Returns the round's number."""
@@ -84,8 +86,8 @@ class History:
     def strike(self, number: int) -> None:
         """Strike out a round: it stays in the export, but counts for nothing else."""
         with self.database.transaction(write=True) as connection:
-            found = connection.execute("UPDATE rounds SET struck = 1 WHERE id = ?", (number,))
-            if not found.rowcount:
+            update = "UPDATE rounds SET struck = 1 WHERE id = ?"
+            if not (0 < number < 2**63 and connection.execute(update, (number,)).rowcount):
                 raise NoSuchRoundError(f"There is no round {number}. See `cheney stats --csv`.")
             for skill in Skill:
                 since = "FROM reviews WHERE skill = ? AND round >= ?"
@@ -102,6 +104,12 @@ class History:
         with self.database.transaction() as connection:
             return {skill: memory for skill in Skill if (memory := _memory(connection, skill))}
 
+    def latest(self, count: int) -> list[dict[str, object]]:
+        """The last rounds, the newest first, with the fields of the export."""
+        with self.database.transaction() as connection:
+            rows = connection.execute(f"{_SELECT} ORDER BY id DESC LIMIT ?", (count,))
+            return [dict(zip(_EXPORTED, row, strict=True)) for row in rows]
+
     def export(self, file: TextIO) -> None:
         """Write every round as CSV. The history is not kept locked while a slow reader reads."""
         writer = csv.writer(file, lineterminator="\n")
@@ -110,7 +118,7 @@ class History:
         while True:
             with self.database.transaction() as connection:
                 rows = connection.execute(
-                    f"SELECT {', '.join(_EXPORTED)} FROM rounds WHERE id > ? ORDER BY id LIMIT ?",
+                    f"{_SELECT} WHERE id > ? ORDER BY id LIMIT ?",
                     (last, _EXPORT_BATCH),
                 ).fetchall()
             if not rows:

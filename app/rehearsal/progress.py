@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from statistics import median
 
 from fsrs import Rating
@@ -58,6 +58,10 @@ class Progress:
     practise: Skill
     advice: str
 
+    def as_json(self) -> dict[str, object]:
+        """What `cheney stats --json` prints."""
+        return asdict(self) | {"goal_seconds": GOAL_SECONDS}
+
 
 def measure(history: History, now: float) -> Progress:
     """The user's progress at a moment, given in seconds since the epoch."""
@@ -79,7 +83,9 @@ def measure(history: History, now: float) -> Progress:
         skills = {skill: _standing(connection, skill, memories.get(skill), now) for skill in Skill}
         real = _recent(connection, "medium", Medium.CAMERA)
     practise = by_urgency(memories, now)[0]
-    advice = _advice(skills[practise], real) if rounds else "Begin with the lesson."
+    advice = (
+        _advice(skills[practise], real) if rounds else "Nothing played yet. Begin with the lesson."
+    )
     return Progress(
         rounds,
         int(correct),

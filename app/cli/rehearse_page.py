@@ -1,0 +1,76 @@
+"""`cheney rehearse` with its page: the camera if there is one, the server and the browser."""
+
+import argparse
+import threading
+import time
+import webbrowser
+from contextlib import ExitStack, suppress
+from functools import partial
+
+from cheney.cli.output import complain, print_json
+from cheney.cli.recognition import recogniser_from
+from cheney.cli.watching import live_from, until_stopped
+from cheney.overlay import draw_overlay
+from cheney.rehearsal.desk import Desk, Setup
+from cheney.rehearsal.history import Role
+from cheney.rehearsal.page import PAGE, mount
+from cheney.rehearsal.sitting import Sitting
+from cheney.rehearsal.skills import Skill
+from cheney.show.command import remembered_view
+from cheney.show.seating import camera_key, recall, remember
+from cheney.show.server import Server
+from cheney.vision.live import Live
+from cheney.vision.shots import Shot, SourceError
+from cheney.vision.table import Frame
+
+_FIRST_CAMERA = "0"
+_PICTURE_SIZE = 960
+
+
+def serve(sitting: Sitting, role: Role, skill: Skill | None, options: argparse.Namespace) -> None:
+    """Serve the page until the user stops the command."""
+    sitting.vet(role, skill)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        server = stack.enter_context(Server(options.port, options.lan))
+        live = None if options.no_camera else _camera(options, sitting.trick.hand_size)
+        if live is None:
+            desk = Desk(sitting, Setup(role, skill))
+        else:
+            camera = camera_key(options.source)
+            seated = bool(options.seat or live.source.recorded or recall(camera))
+            setup = Setup(role, skill, real=True)
+            desk = Desk(sitting, setup, live, seated, partial(remember, camera))
+        mount(server, sitting, desk)
+        _announce(server.url(PAGE), options)
+        while live is None:
+            time.sleep(0.5)
+        live.subscribe(desk.hear)
+        stack.enter_context(server.picture.following(live, partial(_draw, live)))
+        stack.enter_context(live)
+        until_stopped(live, options)
+
+
+def _camera(options: argparse.Namespace, hand_size: int) -> Live | None:
+    asked_for = options.source is not None
+    options.source = options.source if asked_for else _FIRST_CAMERA
+    try:
+        return live_from(options, recogniser_from(options), remembered_view(options), hand_size)
+    except SourceError as error:
+        if asked_for:
+            raise
+        complain(f"Rehearsing on the screen only. {error}")
+        return None
+
+
+def _draw(live: Live, shot: Shot) -> Frame:
+    """Outlines and names, so that a misread shows, but never the answer."""
+    return draw_overlay(shot.frame, live.status.current, None, live.view, longest=_PICTURE_SIZE)
+
+
+def _announce(url: str, options: argparse.Namespace) -> None:
+    if options.json:
+        print_json({"rehearsal": url, "performer": url})
+    else:
+        print(f"Rehearse at {url}\nCtrl-C ends it.", flush=True)
+    if not options.no_browser:
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

@@ -1,0 +1,69 @@
+// The Learn view: the lesson, a step at a time.
+
+import { RANKS } from "/static/cards.js";
+import { el, svg } from "/static/dom.js";
+import { actions, button, captioned, picture, prose } from "./pieces.js";
+
+/** The thirteen ranks as a clock face, with the ranks of `walk` lit and counted. */
+function clock(walk) {
+  const hour = (rank, at) => {
+    const angle = ((at + 1) * 2 * Math.PI) / 13;
+    const point = (radius) => [Math.sin(angle) * radius, -Math.cos(angle) * radius];
+    const [[x, y], [nearX, nearY]] = [point(100), point(68)];
+    const step = walk.indexOf(rank);
+    const kind = step === 0 || step === walk.length - 1 ? "end" : step > 0 ? "passed" : "";
+    return svg(
+      "g",
+      { class: kind },
+      svg("circle", { cx: x, cy: y, r: 19 }),
+      svg("text", { x, y: y + 6 }, rank),
+      step > 0 && svg("text", { class: "count", x: nearX, y: nearY + 5 }, step),
+    );
+  };
+  const label = `Counting ${walk.join(", ")}`;
+  const attributes = { class: "clock", viewBox: "-122 -122 244 244", role: "img", "aria-label": label };
+  return svg("svg", attributes, RANKS.map(hour));
+}
+
+const patterns = (table) =>
+  el(
+    "ol",
+    { class: "patterns" },
+    table.map(({ cards, captions }, at) =>
+      el("li", {}, el("b", {}, at + 1), cards.map((card, place) => captioned(card, captions[place], "small"))),
+    ),
+  );
+
+function figure({ cards, captions }) {
+  const place = (card, at) => (captions.length ? captioned(card, captions[at]) : picture(card));
+  return el("div", { class: "cards" }, cards.map(place));
+}
+
+/** Draw the lesson in `root`. `practise(setup)` starts a round of something. */
+export function showLesson(root, steps, practise, at = 0) {
+  const { title, text, layout, walk, table, role, skill } = steps[at];
+  const go = (to) => () => {
+    showLesson(root, steps, practise, to);
+    scrollTo(0, 0);
+  };
+  const last = at === steps.length - 1;
+  root.replaceChildren(
+    el("p", { class: "quiet" }, `Step ${at + 1} of ${steps.length}`),
+    el("h2", {}, title),
+    el("div", { class: "reasons" }, text.map((line) => el("p", {}, prose(line)))),
+    el(
+      "div",
+      { class: "figures" },
+      layout && figure(layout),
+      walk.length > 0 && clock(walk),
+      table.length > 0 && patterns(table),
+    ),
+    actions(
+      at > 0 && button("Back", go(at - 1)),
+      role && button(last ? "Start practising" : "Try it", () => practise({ role, skill }), {
+        class: last && "primary",
+      }),
+      !last && button("Next", go(at + 1), { class: "primary" }),
+    ),
+  );
+}
