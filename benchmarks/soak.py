@@ -25,7 +25,7 @@ from cheney.tricks.cards import DECK, Card
 from cheney.tricks.variants import CLASSIC
 from cheney.vision.live import Live, Status
 from cheney.vision.recogniser import Recogniser
-from cheney.vision.shots import Shot, SourceState
+from cheney.vision.shots import Shot
 
 RATE = 10
 
@@ -66,7 +66,7 @@ def soak(minutes: int) -> tuple[list[float], int]:
     parser = argparse.ArgumentParser()
     add_arguments(parser)
     with serving(live, parser.parse_args(["--port", "0"])), live:
-        while live.status.state is not SourceState.ENDED and not live.failed:
+        while not (live.ended or live.failed):
             time.sleep(0.5)
     return source.megabytes, answers
 

@@ -80,6 +80,11 @@ class Live:
         return self._failure is not None
 
     @property
+    def ended(self) -> bool:
+        """Whether a recording has run out and been read to its end."""
+        return self.status.state is SourceState.ENDED
+
+    @property
     def view(self) -> View:
         """How the camera sees the table. Setting it settles the table afresh."""
         return self._view
@@ -173,7 +178,7 @@ class Live:
 
     def _next_news(self) -> Shot | Status | None:
         def ready() -> bool:
-            again = self._reissue and self.status.state is SourceState.ENDED
+            again = self._reissue and self.ended
             return bool(self._waiting) or again or self._stopping.is_set()
 
         with self._changed:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import cast
 
 import cv2
 import numpy as np
@@ -30,7 +31,7 @@ class Video:
             self._file = path.open("rb")
         except OSError as error:
             raise SourceError(f"{path}: {error.strerror}. Check the name.") from None
-        self._capture = cv2.VideoCapture(self._file, cv2.CAP_FFMPEG, [])
+        self._capture = cv2.VideoCapture(cast("cv2.IStreamReader", self._file), cv2.CAP_FFMPEG, [])
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         rate = self._capture.get(cv2.CAP_PROP_FPS)
         self.rate = rate if 0.1 <= rate <= 480 else _USUAL_RATE

@@ -1,18 +1,23 @@
-"""The options and the waiting that the commands with a camera share."""
+"""The options and the waiting that the commands with a camera share.
+
+OpenCV is imported only once a source is opened, since typed rehearsal has these options too.
+"""
+
+from __future__ import annotations
 
 import argparse
 import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cheney.cli.output import complain
-from cheney.demo.performance import Demo
-from cheney.recording import RecordedLive
-from cheney.vision.live import Live
-from cheney.vision.settle import Reader
-from cheney.vision.sources import SourceState, open_source
 from cheney.vision.table import Seat, View
+
+if TYPE_CHECKING:
+    from cheney.vision.live import Live
+    from cheney.vision.settle import Reader
 
 _AS_IT_COMES = View()
 
@@ -65,6 +70,11 @@ def live_from(
     hand_size: int = 5,
 ) -> Live:
     """Open the source that the options name. The loop starts when it is entered."""
+    from cheney.demo.performance import Demo
+    from cheney.recording import RecordedLive
+    from cheney.vision.live import Live
+    from cheney.vision.sources import open_source
+
     demo = options.source == Demo.name
     source = Demo(repeat=not options.once) if demo else open_source(options.source)
     view = view_from(options, default_view)
@@ -77,7 +87,7 @@ def live_from(
 
 def running(live: Live, options: argparse.Namespace) -> bool:
     """Whether the command should go on."""
-    return not live.failed and not (options.once and live.status.state is SourceState.ENDED)
+    return not live.failed and not (options.once and live.ended)
 
 
 def until_stopped(live: Live, options: argparse.Namespace) -> None:

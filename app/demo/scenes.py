@@ -25,7 +25,11 @@ FELT: Colour = (62, 98, 28)
 _WIDE = 16 / 9
 _CARD_HEIGHT = 0.3
 _PITCH = 1.14  # from one card of a row to the next, in card widths
-_BY_NAME: dict[str, AnyCard | None] = {"down": None, **{str(card): card for card in (*DECK, JOKER)}}
+_BY_NAME: dict[str, AnyCard | None] = {
+    "down": None,
+    "JK": JOKER,
+    **{str(card): card for card in DECK},
+}
 
 
 @dataclass(frozen=True, slots=True)

@@ -64,4 +64,4 @@ def paint(picture: Frame, mask: Frame, left: int, top: int, colour: Colour | Fra
 
 
 def _fixed(points: Points) -> NDArray[np.int32]:
-    return np.round(np.asarray(points) * (1 << _FRACTION_BITS)).astype(np.int32)
+    return np.asarray(np.round(np.asarray(points) * (1 << _FRACTION_BITS)), np.int32)

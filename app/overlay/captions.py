@@ -126,7 +126,8 @@ def _fix_marks(check: Check) -> list[Mark]:
 
 def _tiles(reading: Reading, layout: Layout | None = None) -> tuple[Tile, ...]:
     """The row, with each card's part in the code beneath it."""
-    letters = iter(reading.pattern if len(reading.pattern or "") == len(reading.row) - 1 else "")
+    pattern = reading.pattern or ""
+    letters = iter(pattern if len(pattern) == len(reading.row) - 1 else "")
     key = "base" if reading.code is None else "marker"
     tiles = []
     for slot, card in enumerate(layout.cards if layout else reading.row, 1):
