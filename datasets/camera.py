@@ -29,11 +29,16 @@ def viewpoint(chance: Chance, card_height: float, middle: tuple[float, float]) -
     return np.asarray(lens @ turned(roll) @ slant @ turned(side))
 
 
-def photograph(chance: Chance, picture: Image, softest: float) -> Image:
-    """Uneven light, shadow, glare, a colour cast, blur up to `softest` pixels, noise and JPEG."""
+def photograph(chance: Chance, picture: Image, softest: float, harsh: bool = True) -> Image:
+    """Uneven light, shadow, a colour cast, blur up to `softest` pixels, and noise.
+
+    A `harsh` one may also have glare, or light enough to burn the cards out.
+    """
     height, width = picture.shape[:2]
     cast = np.exp(chance.array(3) * chance.choice([0.02, 0.05, 0.12]))
-    exposure = chance.uniform(0.7, 1.15) if chance.odds(0.85) else chance.scale(0.3, 1.5)
+    exposure = (
+        chance.uniform(0.7, 1.15) if chance.odds(0.85) or not harsh else chance.scale(0.3, 1.5)
+    )
     light = np.exp(chance.array(3, 3, 1) * chance.uniform(0, 0.22)) * cast * exposure
     light = cv2.resize(light, (32, 32), interpolation=cv2.INTER_CUBIC)
     if chance.odds(0.25):
@@ -45,7 +50,7 @@ def photograph(chance: Chance, picture: Image, softest: float) -> Image:
         lift = chance.uniform(0, 0.3)  # matt ink is never black
         scene = scene * (1 - lift) + 255 * lift
     scene *= cv2.resize(light, (width, height))
-    if chance.odds(0.22):
+    if chance.odds(0.22) and harsh:
         y, x = np.mgrid[:32, :32].astype(np.float32)
         spot = ((x - chance.uniform(0, 32)) / chance.uniform(3, 18)) ** 2
         spot += ((y - chance.uniform(0, 32)) / chance.uniform(3, 18)) ** 2
@@ -61,9 +66,12 @@ def photograph(chance: Chance, picture: Image, softest: float) -> Image:
         cv2.line(streak, (3 - dx, 3 - dy), (3 + dx, 3 + dy), 1)
         scene = cv2.filter2D(scene, -1, streak / streak.sum())
     if chance.odds(0.6):
-        top, left = chance.randint(0, 512 - height), chance.randint(0, 512 - width)
+        top, left = chance.randrange(256), chance.randrange(256)
+        noise = np.tile(
+            _NOISE[top : top + 256, left : left + 256], (-(-height // 256), -(-width // 256), 1)
+        )
         grain = chance.scale(1, 10) * min(exposure + 0.2, 1)
-        scene = cv2.scaleAdd(_NOISE[top : top + height, left : left + width], grain, scene)
+        scene = cv2.scaleAdd(noise[:height, :width], grain, scene)
     if chance.odds(0.3):
         sharpen = chance.uniform(0.3, 1.3)
         scene = cv2.addWeighted(scene, 1 + sharpen, cv2.blur(scene, (3, 3)), -sharpen, 0)

@@ -1,4 +1,4 @@
-"""Everything on a table that is not a face: backs, cloths, clutter, other games, arms."""
+"""Everything on a table that is not a face: backs, cloths, clutter, other games."""
 
 import math
 import string
@@ -16,6 +16,16 @@ from datasets.prints import HEIGHT, OTHER, WIDTH, Print, blend, plain, rounded, 
 _CHARACTERS = string.digits * 2 + "AJQK" * 2 + string.ascii_letters
 _BACK_HUES = ((-0.08, 0.03), (0.55, 0.68), (0, 1))
 _KEY = rounded(40, 40, 5)
+
+
+def texture(art: Art, size: tuple[int, int], chance: Chance) -> Image:
+    """Any background, at any angle and scale."""
+    source = chance.choice(art.backgrounds)
+    middle = chance.uniform(0.3, 0.7) * source.shape[1], chance.uniform(0.3, 0.7) * len(source)
+    warp = cv2.getRotationMatrix2D(middle, chance.uniform(0, 360), chance.scale(0.55, 2.5))
+    warp[:, 2] += np.divide(size, 2) - middle
+    picture = cv2.warpAffine(source, warp, size, borderMode=cv2.BORDER_REFLECT)
+    return cv2.cvtColor(picture, cv2.COLOR_BGR2RGB) if chance.odds(0.15) else picture
 
 
 @dataclass
@@ -63,13 +73,13 @@ class PropMaker:
     def _ornament(self) -> Image:
         chance = self.chance
         if chance.odds(0.2):
-            return self._texture(CARD_SIZE)
+            return texture(self.art, CARD_SIZE, chance)
         if chance.odds(0.5):
             grain = chance.randint(8, 60)
             quarter = cv2.resize(chance.array(grain * 7 // 5, grain), (125, 175), None, 0, 0, 2)
             quarter = (np.abs(quarter) < chance.uniform(0.1, 0.6)).astype(np.uint8) * 255
         else:
-            quarter = cv2.cvtColor(self._texture((125, 175)), cv2.COLOR_BGR2GRAY)
+            quarter = cv2.cvtColor(texture(self.art, (125, 175), chance), cv2.COLOR_BGR2GRAY)
             quarter = cv2.LUT(
                 cv2.equalizeHist(quarter), (np.arange(256) ** 3 >> 16).astype(np.uint8)
             )
@@ -104,13 +114,13 @@ class PropMaker:
             for y in range(20, 320, chance.randint(24, 60)):
                 self._word(picture, 20, y, 18, (30, 30, 30))
             if chance.odds(0.6):
-                picture[45:180, 22:-22] = self._texture((WIDTH - 44, 135))
+                picture[45:180, 22:-22] = texture(self.art, (WIDTH - 44, 135), chance)
         return Print(picture, OTHER)
 
     def cloth(self, size: tuple[int, int]) -> Image:
         """A bare table."""
         chance = self.chance
-        picture = self._texture(size)
+        picture = texture(self.art, size, chance)
         if chance.odds(0.4):
             white = chance.colour(saturation=(0, 0.08), value=(0.75, 1))
             colour = chance.choice([white, white, chance.colour(), chance.colour(value=(0, 0.25))])
@@ -179,55 +189,3 @@ class PropMaker:
             width = height * min(mask.shape[1] / mask.shape[0], 1.1)
             stamp(picture, mask, (x, y, x + width, y + height), colour)
             x += width + height * 0.12
-
-    def _texture(self, size: tuple[int, int]) -> Image:
-        chance = self.chance
-        source = chance.choice(self.art.backgrounds)
-        middle = chance.uniform(0.3, 0.7) * source.shape[1], chance.uniform(0.3, 0.7) * len(source)
-        warp = cv2.getRotationMatrix2D(middle, chance.uniform(0, 360), chance.scale(0.55, 2.5))
-        warp[:, 2] += np.divide(size, 2) - middle
-        picture = cv2.warpAffine(source, warp, size, borderMode=cv2.BORDER_REFLECT)
-        return cv2.cvtColor(picture, cv2.COLOR_BGR2RGB) if chance.odds(0.15) else picture
-
-    def arm(self, size: tuple[int, int], tip: Image, card_height: float) -> tuple[Image, Image]:
-        """The paint and the mask of a finger, a hand or an arm that reaches a point."""
-        chance = self.chance
-        turn = chance.uniform(0, 2 * math.pi)
-        away = np.array([math.cos(turn), math.sin(turn)])
-        skin = chance.colour((0.01, 0.1), (0.2, 0.6), (0.3, 0.98))
-        paint = cv2.addWeighted(plain(skin, size), 0.93, self._texture(size), 0.07, 0)
-        mask = np.zeros(size[::-1], np.uint8)
-
-        def limb(start: Image, end: Image, thickness: float, on: Image = mask) -> None:
-            ends = [(int(x), int(y)) for x, y in (start, end)]
-            cv2.line(on, ends[0], ends[1], 255, max(2, int(thickness * card_height)), cv2.LINE_AA)
-
-        wrist, style = tip + away * card_height * 1.5, chance.random()
-        if style < 0.4:
-            hand = chance.choice(self.art.hands)
-            zoom = 1.7 * card_height / len(hand)
-            warp = cv2.getRotationMatrix2D((hand.shape[1] / 2, 0), 90 - math.degrees(turn), zoom)
-            warp[:, 2] += tip - (hand.shape[1] / 2, 0)
-            placed = cv2.warpAffine(hand, warp, size)
-            limb(wrist, wrist + away * 900, 0.55)
-            blend(paint, np.ascontiguousarray(placed[..., :3]), placed[..., 3])
-            mask |= placed[..., 3]
-        elif style < 0.7:
-            across = away[::-1] * (1, -1) * card_height
-            for finger in range(chance.choice([1, 1, 2, 4])):
-                spread = across * finger * chance.uniform(0.2, 0.3)
-                limb(tip + spread + away * finger * 4, wrist, chance.uniform(0.16, 0.26))
-            limb(tip + away * card_height * 1.1, wrist + away * 900, chance.uniform(0.6, 0.9))
-        else:
-            limb(tip, tip + away * 900, chance.uniform(0.5, 1.2))
-        if chance.odds(0.4):
-            sleeve, cuff = np.zeros_like(mask), wrist if style < 0.85 else tip
-            limb(cuff, cuff + away * 900, chance.uniform(0.8, 1.2), sleeve)
-            cloth = cv2.addWeighted(plain(chance.colour(), size), 0.8, self._texture(size), 0.2, 0)
-            blend(paint, cloth, sleeve)
-            mask |= sleeve
-        if chance.odds(0.75):
-            reach = max(3, int(card_height * 0.2))
-            shade = cv2.cvtColor(cv2.blur(mask, (reach, reach)) // 2 + 128, cv2.COLOR_GRAY2BGR)
-            paint = cv2.multiply(paint, shade, scale=1 / 255)
-        return paint, mask

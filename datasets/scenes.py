@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from datasets.arms import arm
 from datasets.art import Art
 from datasets.camera import viewpoint
 from datasets.canvas import Canvas, placed_at, project
@@ -21,7 +22,7 @@ class SceneMaker:
     """Composes scenes from a stock of prints that it keeps renewing."""
 
     def __init__(self, art: Art, lettering: Lettering, chance: Chance) -> None:
-        self._chance = chance
+        self._art, self._chance = art, chance
         self._face_maker = FaceMaker(art, lettering, chance)
         self._props = PropMaker(art, lettering, chance)
         self._faces = [self._face_maker.face() for _ in range(120)]
@@ -43,7 +44,7 @@ class SceneMaker:
             self._lay(canvas, view, places, self._deal(len(places)), focus)
         if chance.odds(0.22):
             tip = np.array([chance.uniform(30, 226), chance.uniform(30, 226)])
-            canvas.cover(*self._props.arm((SCENE_SIDE, SCENE_SIDE), tip, card_height))
+            canvas.cover(*arm(self._art, (SCENE_SIDE, SCENE_SIDE), tip, card_height, chance))
         if chance.odds(0.05):
             self._props.trinket(canvas.picture)
         return canvas
@@ -66,7 +67,7 @@ class SceneMaker:
         )
         if chance.odds(0.04):
             tip = side / 2 + chance.array(2) * side / 3
-            canvas.cover(*self._props.arm((side, side), tip, card_height))
+            canvas.cover(*arm(self._art, (side, side), tip, card_height, chance))
         return canvas
 
     def renew(self) -> None:

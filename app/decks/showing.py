@@ -51,8 +51,8 @@ class Showing:
             left = _SUIT - len(shown) % _SUIT
             if not cards or (len(cards) > left and (left < _SUIT or len(cards) % _SUIT)):
                 raise DeckError(
-                    f"{path}: found {len(cards)} cards with {left} of this suit to come. Check this "
-                    "photo and the last: one suit a photo, apart, with every corner in view."
+                    f"{path}: found {len(cards)} cards with {left} of this suit to come. Check "
+                    "this photo and the last: one suit a photo, apart, every corner in view."
                 )
             shown += cards
         if not shown or len(shown) % len(DECK):

@@ -1,0 +1,38 @@
+"""The real photos and the weights that the recognition benchmarks run on."""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+from cheney.models.runtime import SHIPPED
+from cheney.scoring.labels import Label, find_labelled
+from datasets.photos import KEPT_OUT_SOURCES
+
+
+def material_parser(description: str | None) -> argparse.ArgumentParser:
+    """A command line with `--material` and `--models`."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--material", type=_folder, default="../shared", help="has art/, photos/")
+    parser.add_argument("--models", type=_folder, default=SHIPPED, help="exported weights to try")
+    return parser
+
+
+def _folder(name: str) -> Path:
+    if not Path(name).is_dir():
+        raise argparse.ArgumentTypeError(f"{name} is not a folder")
+    return Path(name)
+
+
+def dev_photos(photos: Path) -> Iterator[Label]:
+    """The photos that are for scoring only."""
+    return _labels([photos / "dev"])
+
+
+def kept_out_photos(photos: Path) -> Iterator[Label]:
+    """The sources of `train/` that training never sees."""
+    return _labels([photos / "train" / source for source in KEPT_OUT_SOURCES])
+
+
+def _labels(folders: list[Path]) -> Iterator[Label]:
+    for labelled in find_labelled(folders, print):
+        yield from labelled.labels
