@@ -115,6 +115,10 @@ class FoldingAct:
             tuple(Cell(str(slot), (r, c) in judgement.suspects) for c, slot in enumerate(row))
             for r, row in enumerate(judgement.cards or judgement.grid)
         )
-        advice = judgement.advice.removeprefix("Not consistent. ")
-        cue = warning("Do not fold yet", advice)
+        cue = warning("Do not fold yet", judgement.advice)
+        if judgement.cards and judgement.suspects:
+            cue = replace(cue, detail="Turn each marked card over where it lies.")
+        elif judgement.suspects:
+            which = "The marked card" if len(judgement.suspects) == 1 else "One of the marked cards"
+            cue = replace(cue, detail=f"{which} may be reversed. {_SECOND_PICTURE}")
         return replace(cue, grid=grid).offering(Choice("It is mended: go on", "vouch"))

@@ -11,7 +11,7 @@ const LINES = {
   waiting: ["Hold your card in your mind."],
   blind: ["I am not looking."],
   stalling: [
-    "The picture is clouded. Think harder…",
+    "The vision is clouded. Think harder…",
     "Someone here is thinking of another card…",
     "Say it to yourself, slowly…",
     "It is coming closer…",

@@ -1,4 +1,4 @@
-// Naming a card with two taps or two keys: its rank and its suit, in either order.
+// Naming a card with two taps or two keys: its rank and its suit.
 
 import { RANKS, SUITS, suitSign } from "./cards.js";
 import { el } from "./dom.js";
@@ -6,7 +6,7 @@ import { el } from "./dom.js";
 const TEN_KEYS = ["T", "0", "1"];
 
 /** What a key press names, as { rank } or { suit }; null for any other key. */
-export function cardKey(event) {
+function cardKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return null;
   const key = event.key.toUpperCase();
   if (TEN_KEYS.includes(key)) return { rank: "10" };
@@ -58,7 +58,8 @@ export function cardPicker(onPick, extras = {}) {
     element,
     press(event) {
       const part = cardKey(event);
-      if (part) choose(part);
+      // Keys go rank first, so that one lost key cannot pair each suit with the next card's rank.
+      if (part?.rank || (part && chosen.rank)) choose(part);
       return Boolean(part);
     },
     clear() {
