@@ -13,7 +13,7 @@ from cheney.vision.table import Frame
 
 _TITLE = "cheney"
 _QUIT_KEYS = (ord("q"), ord("Q"), 27)
-_OPENING_HEIGHT = 760
+_OPENING_SIZE = (760, 1200)  # the most that fits a small laptop's screen, height first
 
 
 class DisplayError(CheneyError):
@@ -46,8 +46,9 @@ class Window:
     def show(self, picture: Frame) -> None:
         if not self._opened:
             cv2.namedWindow(_TITLE, cv2.WINDOW_NORMAL | cv2.WINDOW_GUI_NORMAL)
-            width = picture.shape[1] * _OPENING_HEIGHT // picture.shape[0]
-            cv2.resizeWindow(_TITLE, width, _OPENING_HEIGHT)
+            height, width = picture.shape[:2]
+            scale = min(_OPENING_SIZE[0] / height, _OPENING_SIZE[1] / width)
+            cv2.resizeWindow(_TITLE, round(width * scale), round(height * scale))
             self._opened = True
         cv2.imshow(_TITLE, picture)
 

@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
 import psutil
 
@@ -25,7 +26,9 @@ from cheney.tricks.cards import DECK, Card
 from cheney.tricks.variants import CLASSIC
 from cheney.vision.live import Live, Status
 from cheney.vision.recogniser import Recogniser
+from cheney.vision.settle import Reader
 from cheney.vision.shots import Shot
+from cheney.vision.table import Frame, Table, View
 
 RATE = 10
 
@@ -47,14 +50,27 @@ class Evening:
             beats = [pause(row(hand), 20), pause(laid, 15), reach_across(laid, 0.5)]
             for shot in play([*beats, pause(laid, 14.5), pause([], 10)], RATE):
                 # Times before zero are already due, so the loop never waits for the clock.
-                yield Shot(shot.frame.copy(), 60 * (minute - self._minutes) + shot.time)
+                yield Shot(shot.frame, 60 * (minute - self._minutes) + shot.time)
             self.megabytes.append(psutil.Process().memory_info().rss / 1e6)
 
 
-def soak(minutes: int) -> tuple[list[float], int]:
+class Thrifty:
+    """Reads each distinct frame once."""
+
+    def __init__(self) -> None:
+        self._recogniser = Recogniser()
+        self._last: tuple[Frame, Table] | None = None
+
+    def see(self, frame: Frame, view: View) -> Table:
+        if self._last is None or self._last[0] is not frame:
+            self._last = frame, self._recogniser.see(frame, view)
+        return replace(self._last[1])
+
+
+def soak(minutes: int, reader: Reader) -> tuple[list[float], int]:
     """The memory after each minute, and the number of answers given."""
     source, commentary, answers = Evening(minutes), Commentary(Performance()), 0
-    live = Live(source, Recogniser())
+    live = Live(source, reader)
 
     def hear(status: Status) -> None:
         nonlocal answers
@@ -74,10 +90,12 @@ def soak(minutes: int) -> tuple[list[float], int]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=int, default=120)
-    minutes = parser.parse_args().minutes
+    parser.add_argument("--quick", action="store_true", help="read each distinct frame only once")
+    options = parser.parse_args()
+    minutes = options.minutes
     with tempfile.TemporaryDirectory() as home:
         os.environ["CHENEY_HOME"] = home
-        megabytes, answers = soak(minutes)
+        megabytes, answers = soak(minutes, Thrifty() if options.quick else Recogniser())
     quarter = max(1, minutes // 4)
     early, late = max(megabytes[:quarter]), max(megabytes[-quarter:])
     print(f"{minutes * 60 * RATE} frames, {answers} answers of {2 * minutes} due")

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+import cv2
 import numpy as np
 
 from cheney.vision.motion import Glimpse
@@ -56,21 +57,36 @@ def change_between(earlier: Look, now: Look) -> Change:
     before, table = earlier.table, now.table
     if not now.glimpse.differs_from(earlier.glimpse):
         return Change.SUSPECT
-    if not unmoved(table.faces, before):
+    odd = [seen for seen in table.faces if not unmoved([seen], before)]
+    if not all(_could_be_misread(seen, before) for seen in odd):
         return Change.REAL
-    if not now.glimpse.stirred_since(earlier.glimpse, before.sightings + table.sightings):
-        return Change.SUSPECT
     known = [seen for seen in table.sightings if seen.card or seen.face_down]
+    in_play = _in_play(before)
     lost = [
         seen
-        for seen in _in_play(before)
+        for seen in in_play
         if not any(_same_place(seen, other) and _same_or_turned(seen, other) for other in known)
     ]
+    if not now.glimpse.stirred_since(earlier.glimpse, before.sightings + table.sightings):
+        # One card put exactly in the place of a similar one hardly stirs the picture.
+        replaced = odd and lost and not table.doubts
+        return Change.REAL if replaced else Change.SUSPECT
+    if odd and 2 * len(lost) > len(in_play):
+        return Change.REAL
     if lost and now.glimpse.hides(lost, earlier.glimpse, before.sightings, known):
-        return Change.COVERED if len(lost) < len(_in_play(before)) else Change.SUSPECT
+        return Change.COVERED if len(lost) < len(in_play) else Change.SUSPECT
     if not lost and before.faces and _doubts(table) and not _doubts(before):
-        return Change.SUSPECT if table.unread else Change.CROWDED
+        return Change.SUSPECT if table.unread or odd else Change.CROWDED
     return Change.REAL
+
+
+def _could_be_misread(seen: Sighting, before: Table) -> bool:
+    """Whether a face may be an earlier card that is now half covered: a ten can pass for an ace."""
+    itself = [other for other in before.faces if other.card == seen.card]
+    return any(
+        cv2.pointPolygonTest(np.array(other.outline, np.float32), seen.anchor, False) >= 0
+        for other in itself or before.sightings
+    )
 
 
 def _in_play(table: Table) -> Sequence[Sighting]:

@@ -58,7 +58,7 @@ class Glimpse:
         if self._pixels.shape != earlier._pixels.shape:
             return False
         area = self._area(lost)
-        cards = self._mask(before, margin=2)
+        cards = self._mask([*before, *remaining], margin=max(2, 0.12 * area**0.5))
         around = self._mask(lost, margin=0.6 * area**0.5) & ~cards
         if not around.any():
             return False
@@ -66,7 +66,7 @@ class Glimpse:
         then = np.abs(earlier._pixels - cloth).max(axis=2)
         now = np.abs(self._lit_like(earlier) - cloth).max(axis=2)
         arrived = self._changed(earlier) & around & (now > then / 2)
-        if arrived.sum() > 2 * _STIR * area:
+        if arrived.sum() > 3 * _STIR * area:
             return True
         bare = max(2 * _NOISE, 1.5 * float(np.percentile(then[around], 75)))
         place = self._mask(lost) & ~self._mask(remaining, margin=1)

@@ -47,7 +47,7 @@ def write(
 def wrap(text: str, size: float, width: float, weight: int = REGULAR) -> list[str]:
     """Break text between words into lines that fit a width."""
     lines: list[str] = []
-    for word in text.split():
+    for word in filter(None, re.split(r" (?![0-9])", text)):  # a number stays with its noun
         if lines and text_width(f"{lines[-1]} {word}", size, weight) <= width:
             lines[-1] += f" {word}"
         else:

@@ -88,13 +88,13 @@ def _draw_words(block: Frame, caption: Caption, unit: float) -> None:
     """The headline over the detail, as large as the block allows."""
     width, height = block.shape[1] - 4 * unit, block.shape[0] - 2.4 * unit
     headline, detail = with_signs(caption.headline), with_signs(caption.detail)
-    headline_size = _fit(headline, 7.5 * unit, width, 0.55 * height, BOLD)
+    headline_size = _fit(headline, 6.6 * unit, width, 0.55 * height, BOLD)
     lines = [
         (line, headline_size, caption.colour, BOLD)
         for line in wrap(headline, headline_size, width, BOLD)
     ]
     room = height - sum(1.2 * line[1] for line in lines)
-    size = _fit(detail, (3.6 if headline else 4.2) * unit, width, room, REGULAR)
+    size = _fit(detail, (3.4 if headline else 4.2) * unit, width, room, REGULAR)
     lines += [(line, size, PAPER, REGULAR) for line in wrap(detail, size, width, REGULAR)]
     y = (block.shape[0] - sum(1.2 * line[1] for line in lines)) / 2
     for text, size, colour, weight in lines:

@@ -8,7 +8,7 @@ import pytest
 from cheney.demo.performance import Beat, move, pause, reach_across
 from cheney.demo.scenes import Arm, row
 from cheney.vision.table import Doubt, View
-from tests.vision.staging import Stage
+from tests.vision.staging import Stage, table_of
 
 HAND, ROW, OTHER = "9S 7C 3S AH KD", "3S KD 7C AH", "7S QH 8C 3D"
 
@@ -178,3 +178,18 @@ def test_an_interruption_repeats_nothing_but_a_restart_does():
     assert stage.play(pause(row(ROW), 1)).said() == [ROW] and stage.settler.standing
     stage.settler.restart(View())
     assert stage.play(pause(row(ROW), 1)).said() == [ROW, ROW]
+
+
+def test_a_card_misread_under_an_arm_is_not_believed():
+    layout = row(ROW)
+    misread = table_of(row("3S KD 7C 4H"))
+    stage = Stage(10).play(pause(layout, 1))
+    stage.misread = lambda table: misread
+    assert stage.play(arm_on(layout, 3, 3)).said() == [ROW] and all(stage.standing[5:])
+
+
+def test_a_card_replaced_a_little_askew_is_believed_at_once():
+    changed = row("3S KD 7C 4H")
+    changed[3] = replace(changed[3], x=changed[3].x + 0.05, y=0.01, angle=8)
+    stage = Stage().play(pause(row(ROW), 1), pause(changed, 0.4))
+    assert stage.said() == [ROW, "3S KD 7C 4H"] and not stage.issued[1].table.doubts
