@@ -67,6 +67,6 @@ def _pairs(chance: Chance, reach: float) -> list[Place]:
         x, y, turn = n % 2 * 1.5, n // 2 * 1.5, chance.gauss(0, 0.3)
         places.append((x, y, turn))
         if chance.odds(0.75):
-            shift = chance.scale(0.1, 0.5), chance.gauss(0, 0.08)
+            shift = chance.scale(0.06, 0.5), chance.gauss(0, 0.08)
             places.append((x + shift[0], y + shift[1], turn + chance.gauss(0.15, 0.2)))
     return places

@@ -44,6 +44,8 @@ class Photo:
     indices: list[IndexLabel]
     unsure: list[IndexLabel]
     """Spots that may or may not be indices; training ignores them."""
+    decoys: list[Spot]
+    """Spots that lie where no card of the label has a corner."""
     complete: bool
     """Every card of the label was found, so the rest of the photo holds no index."""
     empty: bool
@@ -68,12 +70,25 @@ def _labelled(source: Path, label: dict[str, Any], recogniser: Recogniser) -> Ph
                 found.add(name)
                 glyph, suit = _classes(name, _PRINTED.get(source.name, {}))
                 indices.append(IndexLabel(spot.centre, spot.up, card.shape.middle, 1, glyph, suit))
-    unsure = [
-        IndexLabel(spot.centre, spot.up, spot.middle, 0.5, -1, -1)
-        for spot in look.spots
+    complete = found == set(label["cards"])
+    named = [card for card in spread.cards if str(card.card) in found]
+    spots = look.spots + [reading.spot for card in spread.cards for reading in card.readings]
+    others = [
+        spot
+        for spot in spots
         if all(math.dist(spot.centre, index.centre) > 0.6 * spot.height for index in indices)
     ]
-    return Photo(picture, indices, unsure, found == set(label["cards"]), not label["cards"])
+    decoys = [spot for spot in others if complete and not _near_a_corner(spot, named)]
+    unsure = [IndexLabel(s.centre, s.up, s.middle, 0.5, -1, -1) for s in others if s not in decoys]
+    return Photo(picture, indices, unsure, decoys, complete, not label["cards"])
+
+
+def _near_a_corner(spot: Spot, cards: list[Laid]) -> bool:
+    return any(
+        math.dist(spot.centre, corner) < 0.27 * card.shape.height
+        for card in cards
+        for corner in card.shape.corners
+    )
 
 
 def _name(card: Laid, spot: Spot, label: dict[str, Any]) -> str | None:
@@ -103,7 +118,7 @@ def real_patches(photo: Photo, chance: Chance) -> list[Patch]:
             view, (seen,) = _view(photo.picture, [index], index.centre, zoom, side, chance)
             shot = compressed(photograph(chance, view, max(0.5, side / 80)), chance.randint(45, 95))
             patches += index_patches(decompressed(shot), [seen])
-    for spot in photo.unsure if photo.empty else []:
+    for spot in photo.decoys:
         patches += decoy_patch(photo.picture, [], spot.centre, spot.up)
     return patches
 
@@ -113,7 +128,6 @@ def real_scenes(photo: Photo, chance: Chance) -> list[Scene]:
     if not photo.complete:
         return []
     scenes = []
-    unsure = [] if photo.empty else photo.unsure
     for _ in range(25 if photo.empty else min(2 + len(photo.indices), 24)):
         if photo.indices:
             index = chance.choice(photo.indices)
@@ -123,11 +137,11 @@ def real_scenes(photo: Photo, chance: Chance) -> list[Scene]:
             zoom = chance.scale(0.3, 1.2)
             focus = np.array([chance.uniform(0.2, 0.8) * n for n in photo.picture.shape[1::-1]])
         view, indices = _view(
-            photo.picture, photo.indices + unsure, focus, zoom, SCENE_SIDE, chance
+            photo.picture, photo.indices + photo.unsure, focus, zoom, SCENE_SIDE, chance
         )
         jpeg = compressed(photograph(chance, view, 0.5) if chance.odds(0.4) else view, 90)
         blank = np.zeros(view.shape[:2], np.uint8)
-        scenes.append(Scene.of(jpeg, indices, [], (blank, blank), certain=False))
+        scenes.append(Scene.of(jpeg, indices, [], (blank, blank), certain=photo.empty))
     return scenes
 
 

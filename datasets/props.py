@@ -1,4 +1,4 @@
-"""Everything on a table that is not a face: backs, cloths, clutter, other games."""
+"""Everything on a table that is not a face: backs, cloths and clutter."""
 
 import math
 import string
@@ -11,7 +11,7 @@ from cheney.models.shapes import BACK
 from datasets.art import CARD_SIZE, Art
 from datasets.chance import Chance, Colour, Image
 from datasets.lettering import Lettering
-from datasets.prints import HEIGHT, OTHER, WIDTH, Print, blend, plain, rounded, stamp
+from datasets.prints import HEIGHT, WIDTH, Print, blend, plain, rounded, stamp
 
 _CHARACTERS = string.digits * 2 + "AJQK" * 2 + string.ascii_letters
 _BACK_HUES = ((-0.08, 0.03), (0.55, 0.68), (0, 1))
@@ -51,7 +51,7 @@ class PropMaker:
         else:
             pattern = self._ornament()
         if chance.odds(0.25):
-            self._word(pattern, chance.uniform(30, 70), chance.uniform(110, 200), 30, (255,) * 3)
+            self.word(pattern, chance.uniform(30, 70), chance.uniform(110, 200), 30, (255,) * 3)
         if chance.odds(0.75):
             edge = chance.randint(8, 24)
             paper = (250, 250, 250) if chance.odds(0.9) else chance.colour(value=(0, 0.3))
@@ -72,7 +72,7 @@ class PropMaker:
 
     def _ornament(self) -> Image:
         chance = self.chance
-        if chance.odds(0.2):
+        if chance.odds(0.06):
             return texture(self.art, CARD_SIZE, chance)
         if chance.odds(0.5):
             grain = chance.randint(8, 60)
@@ -89,33 +89,6 @@ class PropMaker:
         for y in chance.choice([(), (175,), (105, 245)]):
             cv2.circle(picture, (125, y), 45, (245, 245, 245), chance.randint(2, 7))
         return picture
-
-    def other_card(self) -> Print:
-        """A card of another game, a note or a label: no rank with a suit sign under it."""
-        chance = self.chance
-        picture = plain((250, 250, 250) if chance.odds(0.75) else chance.colour())
-        ink = chance.colour(saturation=(0.5, 1))
-        style = chance.randrange(4)
-        if style == 0:
-            picture[14:-14, 14:-14], ink = ink, (250, 250, 250)
-            cv2.ellipse(picture, (125, 175), (80, 135), 25, 0, 360, ink, chance.choice([-1, 7]))
-        if style <= 1:
-            mask = self.lettering.text(self.lettering.font(chance), chance.choice(_CHARACTERS))
-            stamp(picture, mask, (85, 120, 165, 230), chance.colour())
-            stamp(picture, mask, (24, 24, 56, 70), ink)
-            stamp(picture, mask[::-1, ::-1], (194, 280, 226, 326), ink)
-        elif style == 2:
-            for y in chance.choice([(175,), (125, 225), (80, 175, 270)]):
-                corners = np.int32(
-                    cv2.ellipse2Poly((125, y), (85, 35), 0, 0, 360, chance.choice([10, 90]))
-                )
-                cv2.drawContours(picture, [np.asarray(corners)], 0, ink, chance.choice([-1, 5]))
-        else:
-            for y in range(20, 320, chance.randint(24, 60)):
-                self._word(picture, 20, y, 18, (30, 30, 30))
-            if chance.odds(0.6):
-                picture[45:180, 22:-22] = texture(self.art, (WIDTH - 44, 135), chance)
-        return Print(picture, OTHER)
 
     def cloth(self, size: tuple[int, int]) -> Image:
         """A bare table."""
@@ -140,25 +113,37 @@ class PropMaker:
             blend(picture, self.cloth((width, height)), cv2.fillPoly(mask, [outline], 255))
         if chance.odds(0.17):
             self._keys_or_print(picture)
-        if chance.odds(0.2):
+        if chance.odds(0.25):
             for _ in range(chance.randint(1, 5)):
                 self.trinket(picture)
 
     def trinket(self, picture: Image) -> None:
-        """A chip, a pen or a cable."""
+        """A heap of chips or coins, a pen or a cable."""
         chance = self.chance
         height, width = picture.shape[:2]
-        at, colour = (chance.randrange(width), chance.randrange(height)), chance.colour()
+        at = np.array([chance.randrange(width), chance.randrange(height)])
         if chance.odds(0.5):
-            radius = chance.randint(6, 30)
-            cv2.circle(picture, at, radius, colour, -1, cv2.LINE_AA)
-            for turn in range(0, 360, chance.choice([45, 60, 360])):
-                axes = (radius * 5 // 6,) * 2
-                cv2.ellipse(picture, at, axes, turn, 0, 20, (240, 240, 240), radius // 4 + 1)
+            radius, colour = chance.scale(6, 40), chance.colour()
+            for _ in range(chance.choice([1, 1, 3, 6, 12])):
+                colour = chance.colour() if chance.odds(0.3) else colour
+                self._chip(picture, at + chance.array(2) * radius * 1.6, radius, colour)
         else:
             axes = chance.randint(1, 90), chance.randint(30, 150)
-            turn, thickness = chance.uniform(0, 360), chance.randint(1, 6)
-            cv2.ellipse(picture, at, axes, turn, 0, 170, colour, thickness, cv2.LINE_AA)
+            turn, thickness = chance.uniform(0, 360), chance.randint(1, 9)
+            colour = chance.choice([chance.colour(), (235, 235, 235), (25, 25, 25)])
+            cv2.ellipse(picture, at.tolist(), axes, turn, 0, 170, colour, thickness, cv2.LINE_AA)
+
+    def _chip(self, picture: Image, at: Image, radius: float, colour: Colour) -> None:
+        chance = self.chance
+        x, y = at.astype(int).tolist()
+        marks = (60, 40, 30) if min(colour) > 170 else (240, 240, 240)
+        shadow = np.multiply(colour, 0.4).tolist()
+        cv2.circle(picture, (x + 1, y + 1), int(radius), shadow, -1, cv2.LINE_AA)
+        cv2.circle(picture, (x, y), int(radius), colour, -1, cv2.LINE_AA)
+        for share, step, weight in ((0.86, chance.choice([45, 60]), 0.18), (0.6, 30, 0.04)):
+            axes, thickness = (int(radius * share),) * 2, int(radius * weight) + 1
+            for turn in range(chance.randrange(step), 360 * chance.odds(0.8), step):
+                cv2.ellipse(picture, (x, y), axes, turn, 0, 14, marks, thickness, cv2.LINE_AA)
 
     def _keys_or_print(self, picture: Image) -> None:
         chance = self.chance
@@ -171,7 +156,7 @@ class PropMaker:
             sheet[:] = paper
         for y in range(chance.randrange(height // 2), height, step)[:7]:
             if not keys:
-                self._word(sheet, chance.uniform(0, 40), y, step * 0.7, ink)
+                self.word(sheet, chance.uniform(0, 40), y, step * 0.7, ink)
                 continue
             for x in range(chance.randrange(step), width, step):
                 stamp(sheet, _KEY, (x, y, x + step * 0.9, y + step * 0.9), paper)
@@ -182,7 +167,8 @@ class PropMaker:
         turn = cv2.getRotationMatrix2D((width / 2, height / 2), chance.gauss(0, 20), 1)
         picture[:] = cv2.warpAffine(sheet, turn, (width, height), borderMode=cv2.BORDER_REPLICATE)
 
-    def _word(self, picture: Image, x: float, y: float, height: float, colour: Colour) -> None:
+    def word(self, picture: Image, x: float, y: float, height: float, colour: Colour) -> None:
+        """Print some letters and digits."""
         font = self.lettering.font(self.chance)
         for _ in range(self.chance.randint(3, 12)):
             mask = self.lettering.text(font, self.chance.choice(_CHARACTERS))

@@ -12,6 +12,7 @@ from datasets.chance import Chance, Image
 from datasets.faces import FaceMaker
 from datasets.layouts import Place, any_layout
 from datasets.lettering import Lettering
+from datasets.other_games import other_card
 from datasets.prints import Print
 from datasets.props import PropMaker
 
@@ -27,7 +28,7 @@ class SceneMaker:
         self._props = PropMaker(art, lettering, chance)
         self._faces = [self._face_maker.face() for _ in range(120)]
         self._backs = [self._props.back() for _ in range(80)]
-        self._others = [self._props.other_card() for _ in range(30)]
+        self._others = [other_card(self._props) for _ in range(30)]
 
     def table(self) -> Canvas:
         """A table with cards of any size from tiny to overflowing."""
@@ -36,7 +37,7 @@ class SceneMaker:
         cloth = self._props.cloth((SCENE_SIDE, SCENE_SIDE))
         self._props.clutter(cloth)
         canvas = Canvas(cloth)
-        places = [] if chance.odds(0.05) else any_layout(chance, SCENE_SIDE / card_height)
+        places = [] if chance.odds(0.08) else any_layout(chance, SCENE_SIDE / card_height)
         middle = chance.gauss(128, 30), chance.gauss(128, 30)
         view = viewpoint(chance, card_height, middle)
         if places:
@@ -76,12 +77,12 @@ class SceneMaker:
         self._faces[chance.randrange(len(self._faces))] = self._face_maker.face()
         if chance.odds(0.15):
             self._backs[chance.randrange(len(self._backs))] = self._props.back()
-        if chance.odds(0.05):
-            self._others[chance.randrange(len(self._others))] = self._props.other_card()
+        if chance.odds(0.15):
+            self._others[chance.randrange(len(self._others))] = other_card(self._props)
 
     def _deal(self, count: int) -> list[Print]:
         chance = self._chance
-        if chance.odds(0.05):
+        if chance.odds(0.07):
             return chance.choices(self._others, k=count)
         back, down = chance.choice(self._backs), chance.choice([0, 0, 0, 0, 0.2, 0.5, 1])
         return [back if chance.odds(down) else chance.choice(self._faces) for _ in range(count)]

@@ -11,7 +11,7 @@ from cheney.vision.patches import SLIP, slipped_crop
 from datasets.chance import Chance
 
 _BATCH = 128
-_SHARES = {"real": 16, "decoys": 6}
+_SHARES = {"real": 16, "decoys": 14}
 """Patches a batch from the shards of each kind; composed ones make up the rest."""
 _MIRRORED = 0.07
 
