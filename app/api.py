@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from cheney.conventions import load_convention
 from cheney.tricks.convention import DEFAULT, Convention
+from cheney.tricks.errors import CheneyError
 from cheney.tricks.examples import parse_example
 from cheney.tricks.finder import Finding, find
 from cheney.tricks.folding import parse_flips, parse_folds
@@ -122,6 +123,9 @@ def read_picture(
     from cheney.vision.pictures import load_picture
     from cheney.vision.table import Seat, View
 
+    for name, value, allowed in (("act", act, list(Act)), ("seat", seat, list(Seat))):
+        if value not in allowed:
+            raise CheneyError(f"There is no {name} {value!r}. Choose from {', '.join(allowed)}.")
     performance = Performance(_trick(**rules), Act(act), parse_group(group))
     table = _recogniser().see(load_picture(Path(path)), View(Seat(seat), mirrored))
     return {"source": str(path), **describe(table), **performance.report(performance.glance(table))}

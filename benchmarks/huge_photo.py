@@ -1,7 +1,7 @@
 """What a 48-megapixel photo costs: `python -m benchmarks.huge_photo [MORE PICTURES]`.
 
-Runs a whole `cheney read --overlay` on each form of one drawn photo. Its time, less that of the
-same command on a small copy, is set beside OpenCV's bare decoding of the same file.
+Runs a whole `cheney read` on each form of one drawn photo. Its time, less that of the same command
+on a small copy, is set beside OpenCV's bare decoding of the file. Memory includes `--overlay`.
 """
 
 import json
@@ -38,22 +38,27 @@ def make_photos(folder: Path) -> None:
     photo.save(folder / "portrait.jpg", quality=90, exif=turned)
 
 
-def read(path: Path, overlays: Path) -> Cost:
-    return cost_of_python("-m", "cheney", "read", path, "--json", "--overlay", overlays)
+def read(*arguments: object) -> Cost:
+    return cost_of_python("-m", "cheney", "read", "--json", *arguments)
+
+
+def seconds_to_read(path: Path) -> float:
+    """The faster of two runs: a busy machine inflates even CPU time."""
+    return min(read(path).cpu_seconds for _ in range(2))
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         apart(make_photos, folder)
-        base = read(folder / "small.jpg", folder / "out")
-        print(f"{'2 megapixels':18}{base.peak_megabytes:5.0f} MB  {base.cpu_seconds:.2f} CPU s")
+        base = seconds_to_read(folder / "small.jpg")
+        print(f"{'2 megapixels':28}{base:.2f} CPU s")
         for path in [*(folder / form for form in FORMS), *map(Path, sys.argv[1:])]:
-            cost, decoding = read(path, folder / "out"), cost_of_python("-c", DECODE, path).output
-            more = cost.cpu_seconds - base.cpu_seconds
+            cost, more = read(path, "--overlay", folder / "out"), seconds_to_read(path) - base
+            decoding = cost_of_python("-c", DECODE, path).output
             ratio = f", {more / float(decoding):.2f} × its bare decoding" if decoding else ""
             cards = " ".join(seen["card"] for seen in json.loads(cost.output)["cards"])
-            print(f"{path.name:18}{cost.peak_megabytes:5.0f} MB  {more:+.2f} CPU s{ratio}: {cards}")
+            print(f"{path.name:17}{cost.peak_megabytes:5.0f} MB  {more:+.2f} CPU s{ratio}: {cards}")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
@@ -12,8 +13,8 @@ from cheney.tricks.errors import ConventionError
 
 VERSION = 1
 
-# Word processors curl quotes and harden spaces as one types.
-_PLAIN = str.maketrans("“”„‘’\u00a0♣♦♥♠", '"""\'\' CDHS', "\ufe0e\ufe0f")
+# Word processors curl quotes as one types, and phones offer suit signs.
+_PLAIN = str.maketrans("“”„‘’♣♦♥♠", 3 * '"' + 2 * "'" + "CDHS", "\ufe0e\ufe0f")
 
 
 def to_toml(convention: Convention) -> str:
@@ -52,7 +53,7 @@ def from_settings(typed: Mapping[str, object]) -> Convention:
 
 
 def _load(text: str) -> dict[str, object]:
-    lines = text.translate(_PLAIN).splitlines()
+    lines = unicodedata.normalize("NFKC", text).translate(_PLAIN).splitlines()
     try:
         return tomllib.loads("\n".join(lines) + "\n")
     except (ValueError, RecursionError) as error:

@@ -45,7 +45,8 @@ _WORDS: dict[str, AnyCard | Down] = {
     "down": DOWN,
     "face down": DOWN,
     "🂠": DOWN,
-} | {unicodedata.lookup(f"playing card {card.words}"): card for card in DECK}
+    **{unicodedata.lookup(f"playing card {card.words}"): card for card in DECK},
+}
 
 
 def _either(names: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from cheney.tricks.notation import Typed, parse_numbers, parse_slots, refuse_rep
 from cheney.tricks.results import Reading
 from cheney.tricks.trick import Trick
 
-_BY_NUMBER = (*DECK, BLACK_JOKER, RED_JOKER)
+_BY_NUMBER: tuple[Piece, ...] = (*DECK, BLACK_JOKER, RED_JOKER)
 
 
 def number_of(slot: Slot) -> int:

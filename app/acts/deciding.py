@@ -95,7 +95,7 @@ def _assist(table: Table, trick: Trick) -> Assist:
     left = list(table.faces)
 
     def take(card: Piece) -> Sighting:
-        return left.pop([seen.card for seen in left].index(card))
+        return left.pop(next(at for at, seen in enumerate(left) if seen.card == card))
 
     slots = tuple(take(card) for card in layout.cards)
     return Assist(layout, trick.read_layout(layout), trick, take(layout.hidden), slots)
@@ -104,7 +104,10 @@ def _assist(table: Table, trick: Trick) -> Assist:
 def _row(table: Table, trick: Trick) -> Row:
     """The cards to decode. Raises if their order or their number is in doubt."""
     if table.row is None:
-        raise TrickError(f"The cards form no row. Lay {trick.row_size} side by side, in a line.")
+        raise TrickError(
+            f"The cards form no row. Lay {trick.row_size} side by side, in a line; "
+            "if they are, set --seat to the edge that they are read from."
+        )
     if table.row_doubts:
         raise TrickError(table.row_doubts[0].value)
     if not trick.turns_cards:

@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--skill",
         type=str.lower,
         choices=list(_SKILLS),
-        help="practise only this (default: whatever is due)",
+        help="work on this skill (default: whatever is due)",
     )
     parser.add_argument("--rounds", type=int, metavar="N", help="with --typed: stop after N rounds")
     parser.add_argument("--seed", metavar="S", help="the same questions every time")

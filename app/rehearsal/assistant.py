@@ -21,7 +21,7 @@ from cheney.tricks.variants.spectator_chooses import SpectatorChooses
 def hiding(trick: Trick, hand: Sequence[Piece]) -> Question:
     """Ask for a row. The trick's signal is the toss; a spectator takes the last card."""
     facts: Json = {"slots": len(hand) - 1, "turnable": trick.turns_cards, **round_facts(trick)}
-    task = f"Hide one card, and lay the other {len(hand) - 1}."
+    task = "Hide one card, and lay the rest."
     chosen = None
     if isinstance(trick, SpectatorChooses):
         trick, chosen = trick.with_signal(None), hand[-1]

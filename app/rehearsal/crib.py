@@ -4,7 +4,8 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from cheney.rehearsal.lesson import HAND, row_captions
+from cheney.rehearsal.captions import labelled_row
+from cheney.rehearsal.lesson import HAND
 from cheney.tricks.cards import Card, Rank, Suit
 from cheney.tricks.convention import Convention
 from cheney.tricks.patterns import PLACES
@@ -17,11 +18,11 @@ def crib(convention: Convention, name: str) -> str:
     trick = make_trick(convention=convention)
     layout = trick.hide(HAND)
     row = ordinary(layout.row)
-    example = zip(row, row_captions(trick, layout).captions, strict=True)
+    example = zip(row, labelled_row(row, trick).captions, strict=True)
     reading = trick.read_layout(layout)
-    suits = f"Suit: {' &lt; '.join(_sign(Suit(letter)) for letter in convention.suits)}"
+    suits = f"<b>by suit</b><br>{' &lt; '.join(_sign(Suit(letter)) for letter in convention.suits)}"
     ranked = convention.sorted(Card(rank, Suit.CLUBS) for rank in Rank)
-    ranks = f"Rank: {' '.join(str(card.rank) for card in ranked)}"
+    ranks = f"<b>by rank</b><br>{' '.join(str(card.rank) for card in ranked)}"
     first, second = (ranks, suits) if convention.sort == "rank-first" else (suits, ranks)
     strip = [convention.count_from(Card(Rank.SEVEN, Suit.CLUBS), n).rank for n in range(19)]
     template = Template(Path(__file__).with_name("crib.html").read_text(encoding="utf-8"))

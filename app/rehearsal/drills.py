@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from random import Random
 
+from cheney.rehearsal.captions import labelled
 from cheney.rehearsal.history import Role
 from cheney.rehearsal.question import AnswerError, Form, Grade, Question, Spread
 from cheney.rehearsal.skills import PATTERNS, Skill, has_tie, rounds_the_king
@@ -11,13 +12,12 @@ from cheney.tricks.cards import DECK, Card
 from cheney.tricks.convention import Convention
 from cheney.tricks.notation import parse_card, parse_cards, parse_numbers, spell
 from cheney.tricks.pairs import explain_count, explain_pair, pairs, steps
-from cheney.tricks.patterns import PLACES, pattern_words
+from cheney.tricks.patterns import pattern_words
 from cheney.tricks.results import Fault
 from cheney.tricks.trick import ordinary
 
 MISCOUNTED = "miscounted"
 WRONG_SORT = "wrong sort"
-HEIGHTS = ("low", "middle", "high")
 
 _drill = partial(Question, Role.DRILL, goal=5.0)
 
@@ -35,11 +35,6 @@ def drill(skill: Skill, convention: Convention, random: Random) -> Question:
     if skill in PATTERNS and not as_assistant:
         return _read(convention, convention.arrange(three, skill))
     return _lay(convention, three, skill)
-
-
-def labelled(three: Sequence[Card], convention: Convention) -> Spread:
-    """Three cards, each captioned low, middle or high."""
-    return Spread.of(three, [HEIGHTS[place] for place in PLACES[convention.pattern(three)]])
 
 
 def _pair(convention: Convention, hand: list[Card]) -> Question:

@@ -4,21 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
+from cheney.rehearsal.captions import labelled, labelled_row
 from cheney.rehearsal.dealer import deal, toss
-from cheney.rehearsal.drills import labelled
 from cheney.rehearsal.history import Role
 from cheney.rehearsal.question import Spread
 from cheney.rehearsal.skills import Skill, has_skills
 from cheney.tricks.cards import Card, Suit
 from cheney.tricks.convention import ACES_SORTED, Convention
 from cheney.tricks.notation import parse_cards
-from cheney.tricks.patterns import pattern_words
+from cheney.tricks.patterns import STANDARD_TABLE, pattern_words
 from cheney.tricks.results import Layout
 from cheney.tricks.trick import Trick, ordinary
 from cheney.tricks.variants import make_trick
 
 HAND = ordinary(parse_cards("9C JH 5D 2H 8S"))
 """One pair only, whose count goes round the king whichever way it is counted."""
+_MNEMONIC = (
+    "The first card does most of the work: low means 1 or 2, middle 3 or 4, high 5 or 6. "
+    "Take the smaller number if the last two cards rise, and the larger if they fall."
+)
 _TIED = ordinary(parse_cards("7H 7C 3S"))
 
 
@@ -51,12 +55,12 @@ def lesson(trick: Trick) -> list[Step]:
     return steps
 
 
-def pattern_table(convention: Convention, three: Sequence[Card]) -> list[Spread]:
+def _pattern_table(convention: Convention, three: Sequence[Card]) -> list[Spread]:
     """Three cards laid for each distance from 1 to 6."""
     return [labelled(convention.arrange(three, way), convention) for way in convention.table]
 
 
-def order_rules(convention: Convention) -> list[str]:
+def _order_rules(convention: Convention) -> list[str]:
     """How to tell low from high."""
     ranks = f"Ranks run {ACES_SORTED[convention.ace]}."
     suits = f"Suits run {', '.join(Suit(letter).name.lower() for letter in convention.suits)}."
@@ -114,7 +118,7 @@ def _classic(trick: Trick) -> list[Step]:
             "Low, middle and high",
             [
                 "Three cards are left. Of any three, one is low, one middle and one high.",
-                *order_rules(convention),
+                *_order_rules(convention),
                 "Here is a harder case, with two sevens.",
             ],
             labelled(convention.sorted(_TIED), convention),
@@ -126,10 +130,11 @@ def _classic(trick: Trick) -> list[Step]:
             [
                 "Three cards can lie in six orders: one for each distance. These six patterns "
                 "are all that you must learn by heart.",
+                *([_MNEMONIC] if convention.table == STANDARD_TABLE else []),
                 f"Our distance is {distance}, which is "
                 f"{pattern_words(convention.table[distance - 1])}.",
             ],
-            table=pattern_table(convention, three),
+            table=_pattern_table(convention, three),
             role=Role.DRILL,
             skill=Skill(convention.table[distance - 1]),
         ),
@@ -140,7 +145,7 @@ def _classic(trick: Trick) -> list[Step]:
                 f"{convention.describe()['base']} The pattern fills the other three.",
                 trick.explain_hiding(layout)[-1],
             ],
-            row_captions(trick, layout),
+            labelled_row(ordinary(layout.row), trick),
             role=Role.ASSISTANT,
         ),
         Step(
@@ -151,15 +156,6 @@ def _classic(trick: Trick) -> list[Step]:
             role=Role.MAGICIAN,
         ),
     ]
-
-
-def row_captions(trick: Trick, layout: Layout) -> Spread:
-    """A classic row, captioned base, low, middle and high."""
-    row = ordinary(layout.row)
-    slot = trick.convention.base_slot(row, trick.round) - 1
-    captions = list(labelled(row[:slot] + row[slot + 1 :], trick.convention).captions)
-    captions.insert(slot, "base")
-    return Spread.of(row, captions)
 
 
 def _worked(trick: Trick, layout: Layout, name: str) -> list[Step]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from cheney.rehearsal.captions import labelled_row
 from cheney.rehearsal.history import Role
 from cheney.rehearsal.question import AnswerError, Form, Grade, Question, Spread
 from cheney.rehearsal.signals import round_facts, round_words, take_signal
@@ -11,7 +12,7 @@ from cheney.tricks.cards import DOWN, JOKER, Card, Slot
 from cheney.tricks.notation import json_of
 from cheney.tricks.pairs import steps
 from cheney.tricks.results import Fault, Reading
-from cheney.tricks.trick import Trick
+from cheney.tricks.trick import Trick, ordinary
 from cheney.tricks.variants.spectator_chooses import SpectatorChooses
 
 WRONG_CARD = "wrong card"
@@ -55,9 +56,9 @@ def _mark(trick: Trick, reading: Reading, aside: Sequence[str], text: str) -> Gr
         lines = [f"The row signals {hidden}{said} {detail}".strip(), *trick.explain(reading)]
     # A wrong suit says that the base was mistaken, and nothing about the count.
     skills = set() if fault == Fault.WRONG_BASE else skills_in(trick, reading)
-    captions = ["base" if slot == reading.base else "" for slot in reading.row]
-    if reading.code is not None:
-        captions = [""] * len(reading.row)
+    captions: Sequence[str] = [""] * len(reading.row)
+    if parts_of(trick, reading):
+        captions = labelled_row(ordinary(reading.row), trick).captions
     return Grade(
         answer=str(named),
         fault=fault,

@@ -55,8 +55,16 @@ def review(memory: Memory | None, rating: Rating, when: float) -> Memory:
 
 
 def by_urgency(memories: Mapping[Skill, Memory], now: float) -> list[Skill]:
-    """Every skill, the most urgent first: those due, those never tried, then the soonest due."""
-    return sorted(Skill, key=lambda skill: memories[skill].due if skill in memories else now)
+    """Every skill: those due or just failed, the weakest first; the untried; the soonest due."""
+
+    def urgency(skill: Skill) -> tuple[int, float]:
+        if (memory := memories.get(skill)) is None:
+            return 1, 0
+        if memory.due <= now or memory.step == 0:
+            return 0, memory.stability or 0
+        return 2, memory.due
+
+    return sorted(Skill, key=urgency)
 
 
 def choose(memories: Mapping[Skill, Memory], now: float, random: Random) -> Skill:

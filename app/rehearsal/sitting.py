@@ -15,7 +15,7 @@ from cheney.rehearsal.history import History, Medium, Role, Round
 from cheney.rehearsal.magician import naming
 from cheney.rehearsal.question import Grade, Question
 from cheney.rehearsal.repetition import choose, rate
-from cheney.rehearsal.skills import Skill, has_skills
+from cheney.rehearsal.skills import PATTERNS, Skill, has_skills
 from cheney.tricks.cards import JOKER, Piece
 from cheney.tricks.errors import CheneyError, TrickError
 from cheney.tricks.grid import ACES, Group
@@ -97,7 +97,7 @@ class Sitting:
 
     def hand(self, skill: Skill | None = None) -> list[Piece]:
         """A hand for the given skill, or for the one that is due."""
-        hand = deal(self.trick, self.random, skill)
+        hand = deal(self.trick, self.random, self._varied(skill))
         # A hand with a joker calls for none of the skills, and must have its turn too.
         if skill or self._seeded or JOKER in hand or not has_skills(self.trick):
             return hand
@@ -109,7 +109,7 @@ class Sitting:
         if role is Role.FOLDING:
             return spot_the_reversed(self.group, self.random)
         if role is Role.DRILL:
-            return drill(skill or self._due(), self.trick.convention, self.random)
+            return drill(self._varied(skill) or self._due(), self.trick.convention, self.random)
         trick, hand = toss(self.trick, self.random), self.hand(skill)
         if role is Role.ASSISTANT:
             return hiding(trick, hand)
@@ -165,6 +165,12 @@ class Sitting:
         """Strike out a round."""
         self.history.strike(number)
         self._counted.pop(number, None)
+
+    def _varied(self, skill: Skill | None) -> Skill | None:
+        """A pattern that was asked for is mixed with the others, or its distance would be known."""
+        if skill in PATTERNS and self.random.random() < 0.5:
+            return self.random.choice(PATTERNS)
+        return skill
 
     def _due(self) -> Skill:
         if self._seeded:

@@ -24,7 +24,7 @@ def confusion_section(confusion: Counter[Pair]) -> str:
     return (
         "<h2>Confusion matrix</h2><p class=quiet>A row is the card that was there; a column is "
         "what it was read as. Labels give no positions, so a missed card is paired with an extra "
-        "one of the same rank or suit.</p>"
+        "one of its rank or suit, or with the only one.</p>"
         f"<div class=beside><div class=scroll>{ranks}</div><div>{suits}{commonest}</div></div>"
     )
 

@@ -104,7 +104,8 @@ def _check_destination(path: Path) -> None:
 def _verdict(total: Tally) -> str:
     wrong = {0: "No wrong answer", 1: "1 wrong answer"}.get(total.wrong)
     photos = "1 photo" if total.photos == 1 else f"{total.photos} photos"
-    return f"{wrong or f'{total.wrong} wrong answers'} in {photos}"
+    tricks = f", {wording.count(total.right)} tricks right" if total.right.whole else ""
+    return f"{wrong or f'{total.wrong} wrong answers'} in {photos}{tricks}"
 
 
 def _totals(total: Tally) -> str:

@@ -44,7 +44,6 @@ def serving(live: Live, options: argparse.Namespace) -> Iterator[Addresses]:
     seated = bool(options.seat or live.source.recorded or recall(camera))
     with Server(options.port, options.lan) as server:
         stage = Stage(server, live, round, rules, camera, seated)
-        unsubscribe = live.subscribe(stage.hear)
+        live.subscribe(stage.hear)
         with server.picture.following(live, stage.draw):
             yield Addresses(server.url(PERFORMER), server.url(AUDIENCE))
-        unsubscribe()

@@ -6,7 +6,7 @@ from cheney.acts import Act, Assist, Check, Reveal, answer, table_of
 from cheney.show.cue import Choice, Cue, Place, Revelation, Tone, warning
 from cheney.show.deal import Deal, Hand, strangers
 from cheney.tricks.cards import DOWN, AnyCard
-from cheney.tricks.errors import TrickError
+from cheney.tricks.errors import CheneyError, TrickError
 from cheney.tricks.notation import spell
 from cheney.tricks.results import Layout, Reading, Verdict
 from cheney.tricks.trick import Trick
@@ -42,7 +42,7 @@ class Prompter:
             return warning(f"{spell(others)} was not in the hand", what)
         try:
             cue = self._with_hand(hand) if hand else self._without_hand()
-        except TrickError as error:
+        except CheneyError as error:
             return warning("That will not work", str(error))
         return cue.offering(*self._signal_choices())
 

@@ -1,5 +1,6 @@
 """What each page is told of a round. The audience's is the only way out to the audience."""
 
+from dataclasses import replace
 from typing import Any
 
 from cheney.show.cue import Cue
@@ -25,6 +26,8 @@ def performer_view(round: Round, cue: Cue, camera_lost: bool) -> dict[str, Any]:
     extras = {"JK": "Joker"} if JOKER in round.trick.deck else {}
     if round.trick.turns_cards and by_hand:
         extras["down"] = "Face down"
+    if round.stalling and not cue.spoken:
+        cue = replace(cue, spoken=f"Not ready. {cue.detail}")
     stepping = bool(folding) and cue.step not in ("fold", "reveal") and not cue.grid
     return {
         "round": round.trick.round,

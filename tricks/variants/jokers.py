@@ -12,7 +12,7 @@ from cheney.tricks.variants.classic import Classic
 
 OTHER_JOKER = 23
 _MARKER = number_of(JOKER)
-_BY_NUMBER = (*DECK, JOKER)
+_BY_NUMBER: tuple[Piece, ...] = (*DECK, JOKER)
 
 
 class Jokers(Classic):

@@ -27,8 +27,10 @@ function arrows(swaps, count) {
 
 function layout(title, { cards, captions }, swaps = [], kind = "") {
   const moved = new Set(swaps.flat());
-  const place = (card, at) =>
-    captioned(card, captions[at], `${moved.has(at) ? "moved" : ""} ${captions[at] === "hidden" ? "aside" : ""}`);
+  const place = (card, at) => {
+    const marks = [moved.has(at) && "moved", captions[at] === "hidden" && "aside"];
+    return captioned(card, captions[at], { kind: marks.filter(Boolean).join(" "), plain: true });
+  };
   return el(
     "div",
     { class: `layout ${kind}` },

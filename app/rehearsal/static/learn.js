@@ -25,21 +25,20 @@ function clock(walk) {
   return svg("svg", attributes, RANKS.map(hour));
 }
 
+function pattern({ cards, captions }, at) {
+  const place = (card, slot) => captioned(card, captions[slot], { plain: true });
+  return el("li", {}, el("b", {}, at + 1), cards.map(place));
+}
+
 const patterns = (table) =>
-  el(
-    "ol",
-    { class: "patterns" },
-    table.map(({ cards, captions }, at) =>
-      el("li", {}, el("b", {}, at + 1), cards.map((card, place) => captioned(card, captions[place], "small"))),
-    ),
-  );
+  el("ol", { class: "patterns" }, table.map(pattern));
 
 function figure({ cards, captions }) {
   const place = (card, at) => (captions.length ? captioned(card, captions[at]) : picture(card));
   return el("div", { class: "cards" }, cards.map(place));
 }
 
-/** Draw the lesson in `root`. `practise(setup)` starts a round of something. */
+/** Draw the lesson in `root`. `practise(setup, midLesson)` starts a round of something. */
 export function showLesson(root, steps, practise, at = 0) {
   const { title, text, layout, walk, table, role, skill } = steps[at];
   const go = (to) => () => {
@@ -60,7 +59,7 @@ export function showLesson(root, steps, practise, at = 0) {
     ),
     actions(
       at > 0 && button("Back", go(at - 1)),
-      role && button(last ? "Start practising" : "Try it", () => practise({ role, skill }), {
+      role && button(last ? "Start practising" : "Try it", () => practise({ role, skill }, !last), {
         class: last && "primary",
       }),
       !last && button("Next", go(at + 1), { class: "primary" }),

@@ -4,19 +4,22 @@ import { cardElement, suitSign } from "/static/cards.js";
 import { el } from "/static/dom.js";
 import { withToken } from "/static/link.js";
 
+// On a phone the corner of a full face is too small to read.
+const NARROW = 600;
 const CARD_IN_TEXT = /\b((?:10|[2-9AJQK])[CDHS])\b/;
 
 /** A card's picture. The variants that use numbers get a card with the number on it. */
-export const picture = (card) =>
+export const picture = (card, plain = innerWidth < NARROW) =>
   /^\d+$/.test(card ?? "")
     ? el("span", { class: "card numbered", "data-card": card }, card)
-    : cardElement(card);
+    : cardElement(card, { plain });
 
 /** A card above its caption. */
-export const captioned = (card, caption, kind = "") =>
-  el("figure", { class: kind }, picture(card), el("figcaption", {}, caption));
+export const captioned = (card, caption, { kind, plain } = {}) =>
+  el("figure", { class: kind }, picture(card, plain), el("figcaption", {}, caption));
 
-export const cardRow = (cards) => el("div", { class: "cards" }, cards.map(picture));
+export const cardRow = (cards, plain) =>
+  el("div", { class: "cards" }, cards.map((card) => picture(card, plain)));
 
 /** A sentence in which "10H" is drawn as a rank and a suit sign. */
 export const prose = (text) =>

@@ -27,7 +27,7 @@ function setupBar({ setup, skills, hasCamera }, send) {
   const choosable = setup.role !== "folding" && (!setup.real || (setup.role === "assistant" && setup.named));
   const onchange = ({ target }) => change({ skill: target.value || null });
   return [
-    group("Role", roles.map(([role, [label]]) => toggle(label, { role }, role === setup.role))),
+    group("Role", roles.map(([role, [label]]) => toggle(label, { role, skill: null }, role === setup.role))),
     hasCamera && setup.role !== "drill" && group(
       "Cards",
       toggle("On screen", { real: false }, !setup.real),
@@ -88,7 +88,7 @@ export function practiseView(send) {
         "div",
         { id: "next-deal" },
         el("p", {}, guide),
-        takeOut && cardRow(takeOut),
+        takeOut && cardRow(takeOut, true),
       ),
       actions(
         !real && !asking && button(grade ? "Next" : "Start", () => send("deal"), { class: "primary" }),

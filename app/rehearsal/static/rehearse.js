@@ -30,7 +30,8 @@ const practice = practiseView(send);
 const phoneLink = ({ url, qr }) =>
   el("figure", {}, el("img", { src: qr, alt: url }), el("figcaption", {}, "Open on a phone"));
 
-function start({ role, skill }) {
+function start({ role, skill }, midLesson = false) {
+  $("#resume").hidden = !midLesson;
   send("setup", { role, skill, real: false, named: false });
   send("deal");
   location.hash = "practise";

@@ -2,7 +2,7 @@
 
 import { stayAwake } from "/static/awake.js";
 import { PASS, click } from "/static/clicker.js";
-import { $, el, redraw } from "/static/dom.js";
+import { $, el, redraw, toast } from "/static/dom.js";
 import { connect, showPicture, withToken } from "/static/link.js";
 import { cueNodes } from "./cue.js";
 import { earpiece } from "./earpiece.js";
@@ -22,7 +22,7 @@ let last;
 
 function show(state, device) {
   const { cue } = state;
-  localStorage.setItem(PASS, state.pass);
+  if (state.pass !== last?.pass) leavePass(state.pass);
   Object.assign(document.body.dataset, { intake: state.intake, scene: state.scene });
   $("#cue").dataset.tone = cue.tone;
   redraw($("#cue"), cue, () => cueNodes(cue, send));
@@ -49,6 +49,14 @@ function show(state, device) {
     navigator.vibrate?.(cue.tone === "warn" ? [60, 60, 60, 60, 60] : 30);
   }
   last = state;
+}
+
+function leavePass(pass) {
+  try {
+    localStorage.setItem(PASS, pass);
+  } catch {
+    toast("This browser blocks site data, so keys will not work in the audience’s window.");
+  }
 }
 
 // The code holds the token, so it stays folded away from any camera in the room until asked for.

@@ -9,14 +9,11 @@ const token = new URLSearchParams(location.search).get("token");
 /** The address of a private path on this server. */
 export const withToken = (path) => (token ? `${path}?token=${encodeURIComponent(token)}` : path);
 
-const dial = (path) => new WebSocket(`ws://${location.host}${withToken(path)}`);
-
 /**
- * Call `onState(state, device)` with each state that cheney publishes at `path`, and return `send(name, fields)`.
- * While the line is down the body has the class "offline", and commands are dropped, not queued:
- * one that arrived late would act on another moment of the show.
+ * Keep a socket open, and return a function that sends on it if it can. A phone that leaves the
+ * network gets no close event, so silence counts as a drop too.
  */
-export function connect(path, onState, onError = toast) {
+function keepOpen(path, onData, onDrop) {
   let socket;
   let watchdog;
 
@@ -24,7 +21,7 @@ export function connect(path, onState, onError = toast) {
     clearTimeout(watchdog);
     socket.onmessage = socket.onclose = null;
     socket.close();
-    document.body.classList.add("offline");
+    onDrop();
     setTimeout(open, RETRY_MS);
   }
 
@@ -34,28 +31,44 @@ export function connect(path, onState, onError = toast) {
   }
 
   function open() {
-    socket = dial(path);
+    socket = new WebSocket(`ws://${location.host}${withToken(path)}`);
     socket.onclose = drop;
     socket.onmessage = ({ data }) => {
       expectMore();
-      document.body.classList.remove("offline");
-      const { state, device, error } = JSON.parse(data);
-      if (state) onState(state, device);
-      if (error) onError(error);
+      onData(data);
     };
     expectMore();
   }
 
   open();
+  return (message) => {
+    const isOpen = socket.readyState === WebSocket.OPEN;
+    if (isOpen) socket.send(message);
+    return isOpen;
+  };
+}
+
+/**
+ * Call `onState(state, device)` with each state that cheney publishes at `path`, and return
+ * `send(name, fields)`. While the line is down the body has the class "offline", and commands are
+ * dropped, not queued: one that arrived late would act on another moment of the show.
+ */
+export function connect(path, onState, onError = toast) {
+  function hear(data) {
+    document.body.classList.remove("offline");
+    const { state, device, error } = JSON.parse(data);
+    if (state) onState(state, device);
+    if (error) onError(error);
+  }
+
+  const post = keepOpen(path, hear, () => document.body.classList.add("offline"));
   return (name, fields = {}) => {
-    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ do: name, ...fields }));
-    else onError("cheney is out of reach, so that was not done.");
+    if (!post(JSON.stringify({ do: name, ...fields }))) onError("cheney is out of reach, so that was not done.");
   };
 }
 
 /** Keep a canvas showing the camera's picture. It has the class "live" once a frame has come. */
 export function showPicture(canvas) {
-  const socket = dial("/picture");
   let painted = Promise.resolve();
 
   async function paint(jpeg) {
@@ -67,15 +80,11 @@ export function showPicture(canvas) {
     canvas.classList.add("live");
   }
 
-  // A hidden tab gets no animation frames, so it asks for no pictures and costs nothing.
-  const askForMore = () =>
-    requestAnimationFrame(() => socket.readyState === WebSocket.OPEN && socket.send(""));
-
-  socket.onmessage = ({ data }) => {
-    painted = painted.then(() => paint(data)).then(askForMore, askForMore);
-  };
-  socket.onclose = () => {
-    canvas.classList.remove("live");
-    setTimeout(() => showPicture(canvas), RETRY_MS);
-  };
+  // A hidden tab gets no animation frames, so it asks for no pictures and costs next to nothing.
+  const askForMore = () => requestAnimationFrame(() => post(""));
+  const post = keepOpen(
+    "/picture",
+    (jpeg) => (painted = painted.then(() => paint(jpeg)).then(askForMore, askForMore)),
+    () => canvas.classList.remove("live"),
+  );
 }

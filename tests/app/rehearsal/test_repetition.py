@@ -44,6 +44,16 @@ def test_a_beginner_meets_the_skills_in_order():
     assert by_urgency({}, NOW) == list(Skill)
 
 
+def test_what_just_failed_comes_first_then_what_is_due_then_what_is_new():
+    memories = {
+        Skill.PAIR: review(None, Rating.Easy, NOW),
+        Skill.HML: review(None, Rating.Easy, NOW - 90 * DAY),
+        Skill.TIES: review(None, Rating.Again, NOW),
+    }
+    order = by_urgency(memories, NOW)
+    assert (order[:3], order[-1]) == ([Skill.TIES, Skill.HML, Skill.KING], Skill.PAIR)
+
+
 def test_the_failed_skill_comes_most_often_but_not_always():
     memories = {skill: review(None, Rating.Easy, NOW) for skill in Skill}
     memories[Skill.HLM] = review(memories[Skill.HLM], Rating.Again, NOW)
