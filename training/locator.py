@@ -55,8 +55,8 @@ class LocatorLoss:
     def __init__(self, model: Locator) -> None:
         self._boxes = v8OBBLoss(model.cards, tal_topk=7)
 
-    def __call__(self, model: Locator, batch: dict[str, Tensor]) -> dict[str, Tensor]:
-        boxes, maps = model(batch["pixels"])
+    def __call__(self, outputs: tuple[Any, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
+        boxes, maps = outputs
         wanted, weight = batch["maps"], batch["weights"]
         certain = batch["certain"]
         boxes = {

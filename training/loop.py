@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 import torch
 from torch import Tensor, nn
+from torch.utils._pytree import tree_map_only
 from ultralytics.utils.torch_utils import ModelEMA
 
 from datasets.chance import Chance
@@ -45,12 +46,16 @@ def train(
             part.load_state_dict(saved[name])
         done = average.updates = saved["step"]
 
+    half = torch.cpu._is_avx512_bf16_supported()  # elsewhere it is emulated, and slower
     batches.refresh()
     totals: Counter[str] = Counter()
     started = time.process_time()
     for step in range(done + 1, steps + 1):
         rate = _PEAK_RATE * min(1, step / _WARM_UP, 0.01 + (steps - step) / (_COOL_DOWN * steps))
-        losses = loss(model, batches.batch(Chance(step)))
+        batch = batches.batch(Chance(step))
+        with torch.autocast("cpu", torch.bfloat16, enabled=half):
+            outputs = model(batch["pixels"])
+        losses = loss(tree_map_only(Tensor, Tensor.float, outputs), batch)
         model.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
         nn.utils.clip_grad_norm_(model.parameters(), 10)

@@ -49,9 +49,9 @@ def _convolution(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) ->
     return [convolution, nn.BatchNorm2d(outputs), nn.ReLU(True)]
 
 
-def reader_loss(model: Reader, batch: dict[str, Tensor]) -> dict[str, Tensor]:
+def reader_loss(both: tuple[Tensor, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
     """Cross-entropy without label smoothing, so that the odds stay probabilities."""
-    outputs, _ = model(batch["pixels"])
+    outputs, _ = both
     index = batch["suit"] >= 0
     return {
         "glyph": functional.cross_entropy(outputs[:, shapes.GLYPH_ODDS], batch["glyph"]),
