@@ -27,5 +27,5 @@ def test_every_public_name_is_in_the_manual():
 def test_the_pictures_are_those_of_the_run_in_the_manual():
     steps = figures(cheney.fold(seed=4, pairs="FAAAAFAA", folds="TLTLTL"))
     for name, step in zip(("pairs", "snake", "parity", "distances"), steps[2:6], strict=True):
-        stored = (DOCS / "pictures" / f"folding-{name}.svg").read_text(encoding="utf-8")
+        stored = (DOCS / "images" / f"folding-{name}.svg").read_text(encoding="utf-8")
         assert stored == as_svg(step)
