@@ -1,9 +1,10 @@
-"""Accuracy and calibration on real photos that training never saw."""
+"""Accuracy and calibration on real photos that training never saw, and on drawn scenes."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from benchmarks.drawn import drawn_scenes
 from benchmarks.material import dev_photos, kept_out_photos, material_parser
 from cheney.acts import answer
 from cheney.scoring.labels import Label
@@ -11,6 +12,7 @@ from cheney.scoring.tally import Tally, judge
 from cheney.vision.assemble import NAMED
 from cheney.vision.pictures import load_picture
 from cheney.vision.recogniser import Recogniser
+from cheney.vision.table import Frame
 
 Claim = tuple[float, bool]
 """A named card's confidence, and whether the card is really there."""
@@ -18,11 +20,18 @@ Claim = tuple[float, bool]
 _BANDS = (NAMED, 0.9, 0.97, 0.995, 1.001)
 
 
-def score(recogniser: Recogniser, labels: Iterable[Label]) -> tuple[Tally, list[Claim], int]:
+def loaded(labels: Iterable[Label]) -> Iterator[tuple[Label, Frame]]:
+    """Each label with its picture."""
+    return ((label, load_picture(label.path)) for label in labels)
+
+
+def score(
+    recogniser: Recogniser, pictures: Iterable[tuple[Label, Frame]]
+) -> tuple[Tally, list[Claim], int]:
     """The tally, every claim, and how many cards were named in photos that hold none."""
     tally, claims, phantoms = Tally(), [], 0
-    for label in labels:
-        table = recogniser.see(load_picture(label.path))
+    for label, picture in pictures:
+        table = recogniser.see(picture)
         tally += judge(label, table, answer(table))
         claims += [(seen.confidence, seen.card in label.cards) for seen in table.faces]
         phantoms += 0 if label.cards else len(table.cards)
@@ -32,9 +41,10 @@ def score(recogniser: Recogniser, labels: Iterable[Label]) -> tuple[Tally, list[
 def main() -> None:
     options = material_parser(__doc__).parse_args()
     recogniser, photos = Recogniser(models=options.models), options.material / "photos"
+    print("drawn", json.dumps(score(recogniser, drawn_scenes())[0].figures()))
     every: list[Claim] = []
     for name, labels in (("dev", dev_photos(photos)), ("kept out", kept_out_photos(photos))):
-        tally, claims, phantoms = score(recogniser, labels)
+        tally, claims, phantoms = score(recogniser, loaded(labels))
         print(name, json.dumps({**tally.figures(), "phantoms": phantoms}))
         every += claims
     print("confidence     cards   claimed   right")

@@ -8,13 +8,13 @@ from pathlib import Path
 import cv2
 
 from cheney.models.runtime import SHIPPED, open_network
-from cheney.vision.recogniser import Recogniser
 from datasets.art import Art
 from datasets.chance import Chance
 from datasets.composed import composed_shard
 from datasets.decoys import decoys
 from datasets.lettering import Lettering
-from datasets.photos import labelled_photos, real_patches, real_scenes
+from datasets.photo_samples import real_patches, real_scenes
+from datasets.photos import labelled_photos
 from datasets.samples import Patch, Scene, save_shard
 
 _DECOY_SHARDS = 6
@@ -54,7 +54,7 @@ def main() -> None:
         chance = Chance(0)
         scenes, patches = [], []
         train = options.material / "photos" / "train"
-        for photo in labelled_photos(train, Recogniser(models=options.models)):
+        for photo in labelled_photos(train, options.models):
             scenes += real_scenes(photo, chance)
             patches += real_patches(photo, chance)
         save("real-000", scenes, patches)

@@ -45,7 +45,7 @@ def photograph(chance: Chance, picture: Image, softest: float, harsh: bool = Tru
         corners = (16 + chance.array(3, 2) * 22).astype(np.int32)
         shadow = cv2.fillPoly(np.ones((32, 32), np.float32), [corners], chance.uniform(0.4, 0.8))
         light *= cv2.blur(shadow, (chance.randint(1, 5),) * 2)[..., None]
-    scene = picture.astype(np.float32)
+    scene: Image = picture.astype(np.float32)
     if chance.odds(0.35):
         lift = chance.uniform(0, 0.3)  # matt ink is never black
         scene = scene * (1 - lift) + 255 * lift
@@ -75,7 +75,7 @@ def photograph(chance: Chance, picture: Image, softest: float, harsh: bool = Tru
     if chance.odds(0.3):
         sharpen = chance.uniform(0.3, 1.3)
         scene = cv2.addWeighted(scene, 1 + sharpen, cv2.blur(scene, (3, 3)), -sharpen, 0)
-    shot = cv2.convertScaleAbs(cv2.max(scene, (0, 0, 0)))
+    shot = cv2.convertScaleAbs(np.maximum(scene, 0))
     if chance.odds(0.5):
         curve = (np.arange(256) / 255) ** chance.scale(0.7, 1.6) * 255
         shot = cv2.LUT(shot, curve.astype(np.uint8))

@@ -102,7 +102,8 @@ class Canvas:
 
     def _visible(self, owner: int, onto: Image, frame: Image) -> float:
         x, y = np.floor(project(onto, frame[0] + _SAMPLES * (frame[2] - frame[0]))).astype(int).T
-        inside = (x >= 0) & (y >= 0) & (x < self._owner.shape[1]) & (y < self._owner.shape[0])
+        height, width = self.picture.shape[:2]
+        inside = (x >= 0) & (y >= 0) & (x < width) & (y < height)
         return float((self._owner[y[inside], x[inside]] == owner).sum() / len(x))
 
 
@@ -111,9 +112,11 @@ def placed_at(place: Place, width: float = 5 / 7) -> Image:
     x, y, turn = place
     cos, sin = math.cos(turn), math.sin(turn)
     sized = np.array([[width, 0, -width / 2], [0, 1, -0.5], [0, 0, 1]])
-    return np.array([[cos, -sin, x], [sin, cos, y], [0, 0, 1]]) @ sized
+    return np.asarray(np.array([[cos, -sin, x], [sin, cos, y], [0, 0, 1]]) @ sized)
 
 
 def project(homography: Image, points: Image) -> Image:
     """Points through a homography."""
-    return cv2.perspectiveTransform(points.reshape(1, -1, 2).astype(float), homography)[0]
+    return np.asarray(
+        cv2.perspectiveTransform(points.reshape(1, -1, 2).astype(float), homography)[0]
+    )

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Image = NDArray[Any]
-Colour = tuple[int, int, int]
+Colour = tuple[int, ...]
 
 
 class Chance(random.Random):

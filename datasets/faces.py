@@ -89,7 +89,7 @@ class FaceMaker:
         half = min(width, natural * chance.uniform(0.75, 1.25)) / 2
         stamp(index, mask, (width / 2 - half, 0, width / 2 + half, foot), (255, 255, 255))
         if chance.odds(0.45) and index[: int(foot), :, 0].mean() < 110:
-            index = cv2.dilate(index, np.ones((chance.randint(2, 5),) * 2, np.uint8))
+            index[:] = cv2.dilate(index, np.ones((chance.randint(2, 5),) * 2, np.uint8))
         top = foot + 160 * chance.uniform(0.02, 0.12)
         half = min(width, (160 - top) * chance.uniform(0.68, 1.05)) / 2
         stamp(index, sign, (width / 2 - half, top, width / 2 + half, 160), (255, 255, 255))

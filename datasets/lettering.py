@@ -110,7 +110,9 @@ def _index_part(deck: Deck, name: str, part: int) -> Image:
     left, top, right, bottom = deck.index_box
     mask = _density(deck.ink(name)[top:bottom, left:right])
     _, parts, _, centres = cv2.connectedComponentsWithStats((mask > 60).astype(np.uint8))
-    mask = mask * (centres[parts, 0] < 0.88 * mask.shape[1])  # not the edge of a pip beside it
+    mask = mask * (
+        centres[parts.astype(int), 0] < 0.88 * mask.shape[1]
+    )  # not the edge of a pip beside it
     low, high = int(0.45 * len(mask)), int(0.68 * len(mask))
     gap = low + int(mask[low:high].sum(axis=1).argmin())
     return _tight(mask[gap:] if part else mask[:gap])

@@ -56,7 +56,9 @@ class PropMaker:
             edge = chance.randint(8, 24)
             paper = (250, 250, 250) if chance.odds(0.9) else chance.colour(value=(0, 0.3))
             inner = pattern[edge:-edge, edge:-edge]
-            pattern = cv2.copyMakeBorder(inner, *[edge] * 4, cv2.BORDER_CONSTANT, value=paper)
+            pattern = cv2.copyMakeBorder(
+                inner, edge, edge, edge, edge, cv2.BORDER_CONSTANT, value=paper
+            )
         return Print(pattern, BACK)
 
     def _lattice(self) -> Image:

@@ -30,7 +30,7 @@ class Scene:
     masks: Image
     """The share of each cell, 0 to 255, that shows a card, and that shows an arm."""
     certain: bool = True
-    """False for a real photo with cards in it, whose outlines and masks are unknown."""
+    """False for a real photo with cards in it, whose masks are unknown."""
 
     @classmethod
     def of(

@@ -31,7 +31,8 @@ def export(runs: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     locator, reader = Locator(), Reader()
     steps = {}
-    for name, model in {"locator": locator, "reader": reader}.items():
+    models: dict[str, nn.Module] = {"locator": locator, "reader": reader}
+    for name, model in models.items():
         saved = torch.load(runs / f"{name}.pt")
         model.load_state_dict(saved["average"])
         steps[name] = saved["step"]

@@ -59,10 +59,6 @@ class LocatorLoss:
         boxes, maps = outputs
         wanted, weight = batch["maps"], batch["weights"]
         certain = batch["certain"]
-        boxes = {
-            key: [level[:certain] for level in value] if key == "feats" else value[:certain]
-            for key, value in boxes.items()
-        }
 
         odds, heat = maps[:, shapes.HEAT], wanted[:, shapes.HEAT]
         peak = (heat == 1).float()
@@ -74,7 +70,7 @@ class LocatorLoss:
         cells = weight[:, 1].sum().clamp(min=1)
         masks = slice(shapes.SURFACE, shapes.COVER + 1)
         return {
-            "cards": self._boxes.loss(boxes, batch)[0].sum() / certain * 0.5,
+            "cards": self._boxes.loss(boxes, batch)[0].sum() / len(maps) * 0.5,
             "heat": 1.5 * (missed + imagined).sum() / peak.sum().clamp(min=8),
             "masks": 3
             * functional.binary_cross_entropy_with_logits(

@@ -39,7 +39,7 @@ class LocatorBatches:
         self._real = [scene for scene in scenes if not scene.certain]
 
     def batch(self, chance: Chance) -> dict[str, Tensor]:
-        """Composed scenes first, then real ones, which teach only the index maps."""
+        """Composed scenes first, then real ones, which do not teach the masks."""
         real = chance.choices(self._real, k=_REAL) if self._real else []
         scenes = chance.choices(self._composed, k=_BATCH - len(real)) + real
         pixels, maps, weights, boxes = [], [], [], []
@@ -50,8 +50,7 @@ class LocatorBatches:
             wanted, weight = _targets(indices, masks)
             maps.append(wanted)
             weights.append(weight)
-            if scene.certain:
-                boxes += [(n, *card) for card in cards if card[6] >= _CARD_SHOWS]
+            boxes += [(n, *card) for card in cards if card[6] >= _CARD_SHOWS]
         rows = torch.tensor(np.array(boxes, np.float32).reshape(-1, 8))
         rows[:, 1:5] /= SCENE_SIDE
         return {

@@ -21,7 +21,8 @@ def arrange(spread: Spread, look: Look, size: Vector, view: View) -> Table:
     def sighting(card: Laid) -> Sighting:
         return seen[id(card.shape.middle)]
 
-    placed = [sighting(card) for line in grid or [row or []] for card in line if card]
+    ordered = [card for line in grid for card in line if card] if grid else row or []
+    placed = [sighting(card) for card in ordered]
     loose = [sighting(card) for card in reading_order(cards, view.seat)]
     in_place = iter(placed)
     return Table(
@@ -29,7 +30,9 @@ def arrange(spread: Spread, look: Look, size: Vector, view: View) -> Table:
         doubts=table_doubts(spread, view.mirrored),
         row=tuple(placed) if row else None,
         row_doubts=row_doubts(row, spread, look, size) if row else (),
-        grid=tuple(tuple(c and sighting(c) for c in line) for line in grid) if grid else None,
+        grid=tuple(tuple(sighting(c) if c else None for c in line) for line in grid)
+        if grid
+        else None,
     )
 
 

@@ -74,7 +74,7 @@ def _turned_towards(card: Laid, up: Vector) -> Laid:
 def _follows(first: Shape, second: Shape, along: Vector) -> bool:
     step = top_of(second) - top_of(first)
     height = (first.height + second.height) / 2
-    forward, aside = step @ along, abs(step @ rightwards(along))
+    forward, aside = float(step @ along), float(abs(step @ rightwards(along)))
     in_step = 0.05 * height < forward and aside < min(1.1 * forward, 0.5 * height)
     return bool(in_step and first.up @ second.up > 0.6)
 

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -44,7 +44,7 @@ class Recogniser:
         reader = open_network("reader", models)
         self._reader = IndexReader(deck.over(reader) if deck else reader, dutch)
         self._detector = Detector(weights) if weights else None
-        self.seconds: Counter[str] = Counter()
+        self.seconds: defaultdict[str, float] = defaultdict(float)
         """The time spent in each step so far."""
 
     def see(self, frame: Frame, view: View = View()) -> Table:  # noqa: B008

@@ -64,7 +64,7 @@ class Showing:
 
     def from_camera(self, shots: Iterator[Shot], say: Callable[[str], None]) -> Samples:
         """Each suit in turn, taken once its 13 cards lie still."""
-        suits = []
+        suits: list[list[list[Shown]]] = []
         for first in self._order[::_SUIT]:
             name = first.suit.name.lower()
             clear = "Clear the table. " if suits else ""

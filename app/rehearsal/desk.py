@@ -54,6 +54,8 @@ class Desk:
         self._struck: set[int] = set()
         self._status = Status()
         self._watch: Watch | None = None
+        self._attempt: Attempt | None = None
+        self._result: Result | None = None
         self._set_up(setup)
 
     def publish_to(self, publish: Callable[[Json], None]) -> None:
@@ -116,8 +118,7 @@ class Desk:
         sitting.vet(role, setup.skill)
         real = setup.real and self._live is not None and role is not Role.DRILL
         self._setup = Setup(role, setup.skill, real, setup.named)
-        self._attempt: Attempt | None = None
-        self._result: Result | None = None
+        self._attempt, self._result = None, None
         self._seat_known |= self._watch is not None and self._watch.seat_known
         if not real:
             self._watch = None
