@@ -17,11 +17,11 @@ def viewpoint(chance: Chance, card_height: float, middle: tuple[float, float]) -
         cos, sin = math.cos(angle), math.sin(angle)
         return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
 
-    tilt = math.radians(chance.uniform(0, 25) if chance.odds(0.55) else chance.uniform(20, 58))
+    tilt = math.radians(chance.uniform(0, 25) if chance.odds(0.55) else chance.uniform(20, 65))
     distance = chance.scale(0.6, 3) * max(256 / card_height, 2.6)
     slant = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt) / distance, 1]])
     zoom = card_height / math.sqrt(math.cos(tilt))
-    stretch = chance.scale(0.82, 1.22) if chance.odds(0.35) else 1
+    stretch = chance.scale(0.76, 1.32) if chance.odds(0.35) else 1
     lens = np.array([[zoom * stretch, 0, middle[0]], [0, zoom / stretch, middle[1]], [0, 0, 1]])
     upright = chance.odds(0.35)
     roll = chance.gauss(0, 0.08) if upright else chance.uniform(0, 2 * math.pi)

@@ -1,5 +1,6 @@
 """Card faces: as their decks print them, or with new indices, pips and colours."""
 
+import string
 from dataclasses import dataclass
 
 import cv2
@@ -38,7 +39,7 @@ class FaceMaker:
     def face(self) -> Print:
         """Any face."""
         chance = self.chance
-        if chance.odds(0.03):
+        if chance.odds(0.035):
             return self._joker()
         rank, suit = chance.choice([*RANKS, *"AJQK"]), chance.choice(SUITS)
         deck = chance.choices(self.art.decks, [4 if d.scanned else 1 for d in self.art.decks])[0]
@@ -54,7 +55,7 @@ class FaceMaker:
         chance = self.chance
         glyph = chance.choice(_FOREIGN[rank]) if rank in _FOREIGN and chance.odds(0.4) else rank
         jumbo = chance.odds(0.18)
-        height = HEIGHT * (chance.uniform(0.26, 0.4) if jumbo else chance.uniform(0.14, 0.25))
+        height = HEIGHT * (chance.uniform(0.26, 0.4) if jumbo else chance.uniform(0.11, 0.25))
         width = min(height * chance.uniform(0.28, 0.54), WIDTH * 0.24)
         left, top = chance.uniform(5, 16), chance.uniform(9, 24)
         box = left, top, left + width, top + height
@@ -73,11 +74,25 @@ class FaceMaker:
             cv2.rectangle(picture, (int(margin), 45), corner, chance.colour(value=(0, 0.6)), 1)
 
         index = self._index(glyph, sign, width / height)
-        indices = 4 if chance.odds(0.3) else 2
+        indices = 4 if chance.odds(0.35) else 2
+        if rank in "JQK" and chance.odds(0.3):
+            self._name(picture, box, colour)
         spread = width * (chance.uniform(0, 0.2) if len(glyph) > 1 else 0)
         wide = max(left - spread, 2), top, box[2] + spread, box[3]
         _print_corners(picture, index, wide, colour, indices)
         return Print(picture, FACE, wide, indices, GLYPHS.index(glyph), SUITS.index(suit))
+
+    def _name(self, picture: Image, index: Box, colour: Colour) -> None:
+        """Run a court card's name down from its right-hand corners, as French decks do."""
+        chance = self.chance
+        name = "".join(chance.choices(string.ascii_uppercase, k=chance.randint(4, 8)))
+        mask = np.rot90(
+            self.lettering.text(self.lettering.font(chance), name), chance.choice([1, 3])
+        )
+        left, _, right, bottom = index
+        width, top = min(right - left, 16), bottom + chance.uniform(4, 14)
+        box = WIDTH - right, top, WIDTH - right + width, top + chance.uniform(40, 75)
+        _print_corners(picture, mask, box, chance.choice([colour, (40, 40, 40)]), 2)
 
     def _index(self, glyph: str, sign: Image, aspect: float) -> Image:
         chance = self.chance
@@ -157,6 +172,9 @@ class FaceMaker:
             step = 200 / max(len(letters), 5)
             stamp(word, mask, (2, n * step, 30, (n + 0.85) * step), (255, 255, 255))
         length = width * chance.uniform(4.5, 6.5)
+        if chance.odds(0.15):  # the word lies on its side
+            sideways = np.rot90(self.lettering.text(font, "JOKER"), chance.choice([1, 3]))
+            word = np.ascontiguousarray(sideways[..., None])
         indices = 4 if chance.odds(0.2) else 2
         _print_corners(
             picture, word[..., 0], (left, top, left + width, top + length), colour, indices

@@ -9,7 +9,7 @@ Place = tuple[float, float, float]
 
 def any_layout(chance: Chance, reach: float) -> list[Place]:
     """Places, lowest card first, for a view that is `reach` cards across."""
-    kind = chance.choices([_scatter, _row, _fan, _cascade, _grid, _pairs], [30, 24, 14, 7, 11, 14])
+    kind = chance.choices([_scatter, _row, _fan, _cascade, _grid, pairs], [30, 24, 14, 7, 11, 14])
     return kind[0](chance, reach)
 
 
@@ -61,12 +61,13 @@ def _grid(chance: Chance, reach: float) -> list[Place]:
     ]
 
 
-def _pairs(chance: Chance, reach: float) -> list[Place]:
+def pairs(chance: Chance, reach: float) -> list[Place]:
+    """Cards in twos, one almost on top of the other, and some alone."""
     places: list[Place] = []
     for n in range(chance.randint(1, 4)):
         x, y, turn = n % 2 * 1.5, n // 2 * 1.5, chance.gauss(0, 0.3)
         places.append((x, y, turn))
-        if chance.odds(0.75):
+        if chance.odds(0.65):
             shift = chance.scale(0.06, 0.5), chance.gauss(0, 0.08)
             places.append((x + shift[0], y + shift[1], turn + chance.gauss(0.15, 0.2)))
     return places

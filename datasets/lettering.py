@@ -13,6 +13,7 @@ from datasets.art import Art, Deck
 from datasets.chance import Chance, Image
 
 _SIGNS = dict(zip(SUITS, "♣♦♥♠", strict=True))
+_BLACKLETTER_A = 0x1D56C
 _UNFIT = ("D050000L", "Standard Symbols", "Keyboard", "Initials", "Math", "Z003", "Chorus")
 
 
@@ -20,7 +21,8 @@ class Lettering:
     """Every way we have to print a rank, a suit sign or a word."""
 
     def __init__(self, art: Art) -> None:
-        self._fonts = _fonts(":charset=30-39 41-5a 61-7a:slant=0")
+        self._fonts = _fonts(":charset=23-5a 61-7a:slant=0")
+        self._blackletter = _fonts(":charset=1d56c-1d585", unfit=())
         self._decks = art.decks
         sign_fonts = _fonts(":charset=2660 2663 2665 2666")
         self.signs = [
@@ -42,6 +44,9 @@ class Lettering:
         deck = chance.choice(self._decks)
         if chance.odds(0.25) and glyph in (*"A23456789", "10") and deck.glyph(glyph) == glyph:
             return _index_part(deck, glyph + "S", 0)
+        if glyph in "AJQK" and self._blackletter and chance.odds(0.07):
+            font = chance.choice(chance.choice(self._blackletter))
+            return _text(font, chr(_BLACKLETTER_A + ord(glyph) - ord("A")))
         if glyph == "10" and chance.odds(0.6):
             return self._narrow_ten(chance)
         if glyph == "Q" and chance.odds(0.3):
@@ -61,7 +66,7 @@ class Lettering:
         return _tight(mask)
 
 
-def _fonts(pattern: str) -> list[list[str]]:
+def _fonts(pattern: str, unfit: tuple[str, ...] = _UNFIT) -> list[list[str]]:
     listing = subprocess.run(
         ["fc-list", "--format", "%{family[0]}\t%{weight}\t%{file}\n", pattern],
         capture_output=True,
@@ -71,7 +76,7 @@ def _fonts(pattern: str) -> list[list[str]]:
     families: dict[str, list[str]] = {}
     for family, weight, file in sorted(line.split("\t") for line in listing.splitlines()):
         readable = file.endswith((".ttf", ".otf")) and weight.isdigit() and int(weight) >= 75
-        if readable and not any(word in family for word in _UNFIT):
+        if readable and not any(word in family for word in unfit):
             families.setdefault(family, []).append(file)
     return list(families.values())
 

@@ -39,7 +39,7 @@ class PropMaker:
     def back(self) -> Print:
         """A card back, with or without a border."""
         chance = self.chance
-        if chance.odds(0.2):
+        if chance.odds(0.25):
             return Print(self._lattice(), BACK)
         if chance.odds(0.5):
             picture = chance.choice(self.art.backs).copy()
@@ -96,18 +96,24 @@ class PropMaker:
         """A bare table."""
         chance = self.chance
         picture = texture(self.art, size, chance)
-        if chance.odds(0.4):
+        if chance.odds(0.5):
             white = chance.colour(saturation=(0, 0.08), value=(0.75, 1))
-            colour = chance.choice([white, white, chance.colour(), chance.colour(value=(0, 0.25))])
+            wood = chance.colour((0.01, 0.12), (0.2, 0.75), (0.15, 0.95))  # and skin
+            dark = chance.colour(value=(0, 0.25))
+            colour = chance.choice([white, white, wood, wood, dark, chance.colour()])
             grain = chance.uniform(0, 0.25)
             picture = cv2.addWeighted(picture, grain, plain(colour, size), 1 - grain, 0)
+        if chance.odds(0.25):
+            sheen = np.clip(chance.array(3, 3) * 60, 0, 150).astype(np.uint8)
+            lamp = chance.colour((0.03, 0.15), (0, 0.5), (0.8, 1))
+            blend(picture, plain(lamp, size), cv2.resize(sheen, size, None, 0, 0, cv2.INTER_CUBIC))
         return picture
 
     def clutter(self, picture: Image) -> None:
         """Put a table's edge, print, keys, cables or chips on a cloth."""
         chance = self.chance
         height, width = picture.shape[:2]
-        if chance.odds(0.2):
+        if chance.odds(0.3):
             mask = np.zeros((height, width), np.uint8)
             corner = chance.uniform(0, width), chance.uniform(0, height)
             sides = chance.scale(0.15, 2) * width, chance.scale(0.3, 2) * height

@@ -10,7 +10,7 @@ from datasets.camera import viewpoint
 from datasets.canvas import Canvas, placed_at, project
 from datasets.chance import Chance, Image
 from datasets.faces import FaceMaker
-from datasets.layouts import Place, any_layout
+from datasets.layouts import Place, any_layout, pairs
 from datasets.lettering import Lettering
 from datasets.other_games import other_card
 from datasets.prints import Print
@@ -38,12 +38,16 @@ class SceneMaker:
         self._props.clutter(cloth)
         canvas = Canvas(cloth)
         places = [] if chance.odds(0.08) else any_layout(chance, SCENE_SIDE / card_height)
+        cards = self._deal(len(places))
+        if chance.odds(0.1):
+            places, card_height = pairs(chance, 0), chance.scale(45, 130)
+            cards = [chance.choice(self._backs)] * len(places)
         middle = chance.gauss(128, 30), chance.gauss(128, 30)
         view = viewpoint(chance, card_height, middle)
         if places:
             focus = (np.mean(places, axis=0) + chance.choice(places))[:2] / 2
-            self._lay(canvas, view, places, self._deal(len(places)), focus)
-        if chance.odds(0.22):
+            self._lay(canvas, view, places, cards, focus)
+        if card_height < 220 and chance.odds(0.22):  # a larger arm would pass for a table
             tip = np.array([chance.uniform(30, 226), chance.uniform(30, 226)])
             canvas.cover(*arm(self._art, (SCENE_SIDE, SCENE_SIDE), tip, card_height, chance))
         if chance.odds(0.05):
@@ -82,7 +86,7 @@ class SceneMaker:
 
     def _deal(self, count: int) -> list[Print]:
         chance = self._chance
-        if chance.odds(0.07):
+        if chance.odds(0.09):
             return chance.choices(self._others, k=count)
         back, down = chance.choice(self._backs), chance.choice([0, 0, 0, 0, 0.2, 0.5, 1])
         return [back if chance.odds(down) else chance.choice(self._faces) for _ in range(count)]

@@ -4,8 +4,8 @@ from typing import Final
 
 # The locator takes blue-green-red pixels from 0 to 255, with sides that are multiples of 32.
 LOCATOR_STEP: Final = 32
-FACE, BACK = 0, 1
-"""The classes of its oriented boxes."""
+FACE, BACK, TWO_BACKS = 0, 1, 2
+"""The classes of its oriented boxes. Two backs that nearly coincide share one box."""
 
 CELL: Final = 8
 """Pixels to a cell of its maps, whose channels follow."""

@@ -21,13 +21,22 @@ def camera():
         yield loopback
 
 
+def material(name):
+    """Other people's pictures, which lie beside the checkout and are no part of it."""
+    folder = Path(__file__).resolve().parents[2] / "shared" / name
+    if not folder.is_dir():
+        pytest.skip(f"there is no ../shared/{name}")
+    return folder
+
+
 @pytest.fixture(scope="session")
 def photos():
-    """The real photos, which lie beside the checkout and are no part of it."""
-    folder = Path(__file__).resolve().parents[2] / "shared" / "photos"
-    if not folder.is_dir():
-        pytest.skip("the real photos are not in ../shared/photos")
-    return folder
+    return material("photos")
+
+
+@pytest.fixture(scope="session")
+def art():
+    return material("art")
 
 
 @pytest.fixture(scope="session")

@@ -7,6 +7,7 @@ from pathlib import Path
 from tests.commands import cheney
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
+README = DOCS.parent / "README.md"
 
 
 def console_examples(page):

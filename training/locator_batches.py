@@ -12,6 +12,7 @@ from torch import Tensor
 from cheney.models import shapes
 from datasets.camera import decompressed
 from datasets.chance import Chance, Image
+from datasets.doubles import with_doubles
 from datasets.samples import Scene
 from datasets.scenes import SCENE_SIDE
 
@@ -50,7 +51,7 @@ class LocatorBatches:
             wanted, weight = _targets(indices, masks)
             maps.append(wanted)
             weights.append(weight)
-            boxes += [(n, *card) for card in cards if card[6] >= _CARD_SHOWS]
+            boxes += [(n, *card) for card in with_doubles(cards) if card[6] >= _CARD_SHOWS]
         rows = torch.tensor(np.array(boxes, np.float32).reshape(-1, 8))
         rows[:, 1:5] /= SCENE_SIDE
         return {

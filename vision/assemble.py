@@ -1,12 +1,12 @@
 """From readings and boxes to physical cards, with indices and faces explaining each other."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cheney.tricks.cards import JOKER, AnyCard
 from cheney.vision.corners import Corners, pair_corners, presence
-from cheney.vision.geometry import Shape, Vector, bare, length
+from cheney.vision.geometry import CARD_ASPECT, Shape, Vector, bare, length, rightwards
 from cheney.vision.locate import Box, sigmoid
 from cheney.vision.read import CARDS, Reading
 
@@ -74,18 +74,38 @@ def assemble(readings: list[Reading], boxes: list[Box]) -> Spread:
             cards.append(Laid(shape, CARDS[best], confidence, readings=group.readings))
             prior[best] = 1 if CARDS[best] == JOKER else _SECOND_COPY
 
-    for box in boxes:
-        if box in box_of.values():
-            continue
-        if box.face_down:
-            if box.score > _BACK and not any(_is_same_card(box, card) for card in cards):
-                cards.append(Laid(box.shape, None, box.score, face_down=True))
-        elif bare(box.shape.points(), [card.shape for card in cards], 0.04).mean() > 0.25:
+    cards += _backs(boxes, cards)
+    for box in faces:
+        open_share = bare(box.shape.points(), [card.shape for card in cards], 0.04).mean()
+        if box not in box_of.values() and open_share > 0.25:
             if box.score > _FACE:
                 cards.append(Laid(box.shape))
             else:
                 traces.append(box.shape.middle)
     return Spread(cards, traces)
+
+
+def _backs(boxes: list[Box], faces: list[Laid]) -> list[Laid]:
+    """A card for each back, and two for a doubled one."""
+    kept: list[Box] = []
+    for box in sorted(boxes, key=lambda box: -box.score):
+        if box.face_down and box.score > _BACK:
+            rivals = [other.shape for other in kept if other.doubled or box.doubled]
+            on_a_face = any(box.shape.overlap(face.shape) > 0.7 for face in faces)
+            if not on_a_face and all(box.shape.overlap(rival) < 0.4 for rival in rivals):
+                kept.append(box)
+    return [
+        Laid(shape, None, box.score, face_down=True)
+        for box in kept
+        for shape in (_both(box.shape) if box.doubled else [box.shape])
+    ]
+
+
+def _both(pair: Shape) -> list[Shape]:
+    """The two cards in a doubled box, one against each side of it."""
+    width = min(CARD_ASPECT * pair.height, 0.9 * pair.width)
+    aside = rightwards(pair.up) * (pair.width - width) / 2
+    return [replace(pair, middle=pair.middle + side, width=width) for side in (-aside, aside)]
 
 
 def _match(groups: list[Corners], faces: list[Box]) -> dict[Corners, Box]:
@@ -123,7 +143,3 @@ def _is_stray_corner(group: Corners, card: Laid, confidence: float) -> bool:
         return False
     alike = group.odds[CARDS.index(card.card)]
     return bool(alike > 0.3 or (astray < 0.15 and confidence < NAMED and alike > 0.01))
-
-
-def _is_same_card(back: Box, card: Laid) -> bool:
-    return not card.face_down and back.shape.overlap(card.shape) > 0.7

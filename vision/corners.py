@@ -12,6 +12,7 @@ from cheney.vision.read import CARDS, Reading
 
 _BLUNDER = 0.004
 """How often the reader is sure and wrong. No one corner can overrule another beyond this."""
+_MOST_DISSENT = 2.5
 _MARGIN = 0.09
 """From an index to the edges of its card, both ends together, as a share of the card's height."""
 
@@ -98,7 +99,8 @@ def _fit(readings: list[Reading]) -> Vector:
 
     evidence = np.array([_evidence(reading) for reading in readings])
     agreement = np.log(evidence @ evidence.T * len(CARDS))
-    return np.where(one_corner, -50, geometry + agreement)
+    # Two indices that agree on where their card is are on one card, whatever they read as.
+    return np.where(one_corner, -50, geometry + np.maximum(agreement, -_MOST_DISSENT))
 
 
 def _evidence(reading: Reading) -> Vector:

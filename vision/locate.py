@@ -1,7 +1,7 @@
 """The first stage: where indices, faces, backs and hands are."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -18,7 +18,7 @@ Region = tuple[float, float, float, float]
 
 _LEAST_HEAT, _LEAST_BOX = 0.1, 0.2
 _MOST_SPOTS, _MOST_BOXES = 260, 700
-_SAME_BOX = 0.62
+_SAME_BOX, _FILLED = 0.62, 0.75
 _BRIGHT_ENOUGH = 170
 
 
@@ -46,6 +46,8 @@ class Box:
     shape: Shape
     face_down: bool
     score: float
+    doubled: bool = False
+    """It surrounds two backs, one almost on top of the other."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,14 +91,18 @@ def locate(network: Network, pyramid: Pyramid, region: Region, zoom: float) -> L
     padded = cv2.copyMakeBorder(pixels, 0, padding[0], 0, padding[1], cv2.BORDER_CONSTANT)
     (boxes,), (maps,) = network(padded[None])
     maps = maps[:, : -(-len(pixels) // shapes.CELL), : -(-pixels.shape[1] // shapes.CELL)]
-    return Look(
-        _spots(maps, origin, zoom),
-        _boxes(boxes, origin, zoom),
-        zoom,
-        origin,
-        maps[shapes.SURFACE],
-        maps[shapes.COVER],
-    )
+    spots = _spots(maps, origin, zoom)
+    look = Look(spots, [], zoom, origin, maps[shapes.SURFACE], maps[shapes.COVER])
+    borne_out = (_borne_out(box, look) for box in _boxes(boxes, origin, zoom))
+    return replace(look, boxes=[box for box in borne_out if box.score > _LEAST_BOX])
+
+
+def _borne_out(box: Box, look: Look) -> Box:
+    """The box, believed only as far as the map shows card in it: a floor can pass for backs."""
+    points = box.shape.points()
+    shown = look.at(look.surface, points)
+    open_to_view = (shown > 0).sum() - look.at(look.cover, points).sum() / 2
+    return replace(box, score=box.score * min(shown.sum() / max(open_to_view, 1) / _FILLED, 1))
 
 
 def _view(pyramid: Pyramid, region: Region, zoom: float) -> tuple[Frame, Vector, float]:
@@ -135,11 +141,12 @@ def _spots(maps: NDArray[np.float32], origin: Vector, zoom: float) -> list[Spot]
 
 
 def _boxes(outputs: NDArray[np.float32], origin: Vector, zoom: float) -> list[Box]:
-    scores = outputs[4:6].max(axis=0)
+    face, back, two_backs = outputs[4:-1]
+    scores = np.maximum(face, np.minimum(back + two_backs, 1))
     likely = np.nonzero((scores > _LEAST_BOX) & (outputs[2:4].min(axis=0) > 4))[0]
     likely = likely[np.argsort(-scores[likely])[:_MOST_BOXES]]
     rows = outputs[:, likely].T.tolist()
-    turned = [((x, y), (w, h), math.degrees(turn)) for x, y, w, h, _, _, turn in rows]
+    turned = [((x, y), (w, h), math.degrees(turn)) for x, y, w, h, *_, turn in rows]
     boxes = []
     for n in cv2.dnn.NMSBoxesRotated(turned, scores[likely].tolist(), 0, _SAME_BOX):
         x, y, width, height, *classes, turn = rows[n]
@@ -147,5 +154,8 @@ def _boxes(outputs: NDArray[np.float32], origin: Vector, zoom: float) -> list[Bo
         up = along if width > height else rightwards(along)
         sides = min(width, height) / zoom, max(width, height) / zoom
         shape = Shape(origin + np.array([x, y]) / zoom, up, *sides)
-        boxes.append(Box(shape, classes[shapes.BACK] > classes[shapes.FACE], max(classes)))
+        score = float(scores[likely[n]])
+        face_down = score > classes[shapes.FACE]
+        doubled = face_down and classes[shapes.TWO_BACKS] > classes[shapes.BACK]
+        boxes.append(Box(shape, face_down, score, doubled))
     return boxes

@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -25,9 +26,10 @@ from cheney.vision.table import Frame, Table, View
 
 _FIRST_LOOK, _CLOSEST_LOOK = 230_000, 1_100_000
 """Pixels that the locator is given."""
-_EASY_CARD, _SMALL_CARD, _LARGE_CARD = 125, 68, 270
+_EASY_CARD, _SMALL_CARD, _LARGE_CARD = 125, 68, 235
 """Card heights as the locator sees them."""
-_MOST_ZOOM = 2.0
+_MOST_ZOOM, _STEP_BACK = 2.0, 0.42
+_CLEAR = 0.7
 
 
 class Recogniser:
@@ -57,11 +59,9 @@ class Recogniser:
 
     def spread(self, pyramid: Pyramid) -> tuple[Spread, Look]:
         """The cards in no order, and the look at the whole picture."""
-        whole = 0, 0, pyramid.width, pyramid.height
-        zoom = min(math.sqrt(_FIRST_LOOK / (pyramid.width * pyramid.height)), _MOST_ZOOM)
-        first = look = self._locate(pyramid, whole, zoom)
+        first = look = self._look_at_all(pyramid)
         card = _card_height(first)
-        if card and not _SMALL_CARD < card * zoom < _LARGE_CARD:
+        if card and card * first.zoom < _SMALL_CARD:
             look = self._look_at_cards(pyramid, first, card, _EASY_CARD / card)
         readings, boxes = self._read(pyramid, look), look.boxes
         if self._detector:
@@ -77,6 +77,19 @@ class Recogniser:
             readings = _best_of(readings + self._read(pyramid, second))
             spread = self._assemble(readings, _agreed(boxes, second.boxes))
         return spread, first
+
+    def _look_at_all(self, pyramid: Pyramid) -> Look:
+        """The whole picture, from further off if its cards are too large to be taken in."""
+        whole = 0, 0, pyramid.width, pyramid.height
+        zoom = min(math.sqrt(_FIRST_LOOK / (pyramid.width * pyramid.height)), _MOST_ZOOM)
+        look = self._locate(pyramid, whole, zoom)
+        if _clearness(look) < _CLEAR:  # a huge card's pips pass for small cards, or for nothing
+            far = self._locate(pyramid, whole, zoom * _STEP_BACK)
+            look = far if _clearness(far) > _clearness(look) + 0.1 else look
+        card = _card_height(look)
+        if card and card * look.zoom > _LARGE_CARD:
+            return self._locate(pyramid, whole, _EASY_CARD * 1.2 / card)
+        return look
 
     def _look_at_cards(self, pyramid: Pyramid, look: Look, card: float, zoom: float) -> Look:
         """Look again at the part of the picture in which an earlier look found anything."""
@@ -118,10 +131,18 @@ class Recogniser:
         self.seconds[step] += time.perf_counter() - started
 
 
+def _clearness(look: Look) -> float:
+    """How sure the look is of its best card and its best index, from 0 to 1."""
+    box = max((box.score for box in look.boxes), default=0)
+    return (box + max((spot.score for spot in look.spots), default=0)) / 2
+
+
 def _card_height(look: Look) -> float | None:
     """How tall the cards seem in the picture; None when nothing looks like one."""
-    heights = [box.shape.height for box in look.boxes if box.score > 0.4]
-    heights += [2.1 * length(s.middle - s.centre) for s in look.spots if s.score > 0.35]
+    least = max(0.4, 0.75 * max((box.score for box in look.boxes), default=0))
+    heights = [box.shape.height for box in look.boxes if box.score > least]
+    least = max(0.35, 0.6 * max((spot.score for spot in look.spots), default=0))
+    heights += [2.1 * length(s.middle - s.centre) for s in look.spots if s.score > least]
     if heights:
         return max(float(np.median(heights)), 8)
     faint = look.boxes or (look.surface > 0).sum() > 3
@@ -150,7 +171,5 @@ def _agreed(first: list[Box], second: list[Box]) -> list[Box]:
         if all(box.shape.overlap(other.shape) < 0.62 for other in kept):
             others = second if box in first else first
             echo = max((b.score for b in others if box.shape.overlap(b.shape) > 0.55), default=0)
-            kept.append(
-                Box(box.shape, box.face_down, 0.65 * box.score + 0.35 * min(echo, box.score))
-            )
+            kept.append(replace(box, score=0.65 * box.score + 0.35 * min(echo, box.score)))
     return kept

@@ -3,6 +3,7 @@
 import ctypes
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -15,6 +16,7 @@ import pytest
 from cheney.cli import cameras
 from cheney.cli.main import main
 from cheney.demo.scenes import row, scene
+from tests.manual import README
 from tests.waiting import wait_for
 
 HAND = "9S 7C 3S AH KD"
@@ -73,8 +75,9 @@ def click_close_button(window):
     x11.XCloseDisplay(screen)
 
 
-def test_the_demo_plays_both_acts_and_ends(live):
-    run = live("--source", "demo", "--once")
+def test_the_readmes_first_command_plays_both_acts_and_ends(live):
+    words = re.search(r"python3 start\.py live ([^#\n]*)", README.read_text(encoding="utf-8"))
+    run = live(*words[1].split())
     assert run.process.wait(300) == 0 and run.errors() == ""
     assert "?token=" in run.lines()[0]["performer"]
     assist, check, reveal = run.answers()
