@@ -7,8 +7,8 @@ import numpy as np
 
 from datasets.art import Art
 from datasets.chance import Chance, Image
+from datasets.cloths import texture
 from datasets.prints import blend, plain
-from datasets.props import texture
 
 
 def arm(

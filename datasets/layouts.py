@@ -64,10 +64,10 @@ def _grid(chance: Chance, reach: float) -> list[Place]:
 def pairs(chance: Chance, reach: float) -> list[Place]:
     """Cards in twos, one almost on top of the other, and some alone."""
     places: list[Place] = []
-    for n in range(chance.randint(1, 4)):
-        x, y, turn = n % 2 * 1.5, n // 2 * 1.5, chance.gauss(0, 0.3)
+    for n in range(chance.randint(2, 4)):
+        x, y, turn = n % 2 * 1.35, n // 2 * 1.35, chance.gauss(0, 0.3)
         places.append((x, y, turn))
         if chance.odds(0.65):
-            shift = chance.scale(0.06, 0.5), chance.gauss(0, 0.08)
-            places.append((x + shift[0], y + shift[1], turn + chance.gauss(0.15, 0.2)))
+            shift = chance.scale(0.08, 0.4), chance.gauss(0, 0.08)
+            places.append((x + shift[0], y + shift[1], turn + chance.gauss(0.2, 0.2)))
     return places

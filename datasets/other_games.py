@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from datasets.chance import Colour, Image
+from datasets.cloths import texture
 from datasets.prints import HEIGHT, OTHER, WIDTH, Print, plain, stamp
-from datasets.props import PropMaker, texture
+from datasets.props import PropMaker
 
 _WHITE = (250, 250, 250)
 

@@ -1,4 +1,4 @@
-"""Everything on a table that is not a face: backs, cloths and clutter."""
+"""What lies on a table and is not a face: backs and clutter."""
 
 import math
 import string
@@ -10,22 +10,13 @@ import numpy as np
 from cheney.models.shapes import BACK
 from datasets.art import CARD_SIZE, Art
 from datasets.chance import Chance, Colour, Image
+from datasets.cloths import cloth, texture
 from datasets.lettering import Lettering
 from datasets.prints import HEIGHT, WIDTH, Print, blend, plain, rounded, stamp
 
 _CHARACTERS = string.digits * 2 + "AJQK" * 2 + string.ascii_letters
 _BACK_HUES = ((-0.08, 0.03), (0.55, 0.68), (0, 1))
 _KEY = rounded(40, 40, 5)
-
-
-def texture(art: Art, size: tuple[int, int], chance: Chance) -> Image:
-    """Any background, at any angle and scale."""
-    source = chance.choice(art.backgrounds)
-    middle = chance.uniform(0.3, 0.7) * source.shape[1], chance.uniform(0.3, 0.7) * len(source)
-    warp = cv2.getRotationMatrix2D(middle, chance.uniform(0, 360), chance.scale(0.55, 2.5))
-    warp[:, 2] += np.divide(size, 2) - middle
-    picture = cv2.warpAffine(source, warp, size, borderMode=cv2.BORDER_REFLECT)
-    return cv2.cvtColor(picture, cv2.COLOR_BGR2RGB) if chance.odds(0.15) else picture
 
 
 @dataclass
@@ -74,8 +65,6 @@ class PropMaker:
 
     def _ornament(self) -> Image:
         chance = self.chance
-        if chance.odds(0.06):
-            return texture(self.art, CARD_SIZE, chance)
         if chance.odds(0.5):
             grain = chance.randint(8, 60)
             quarter = cv2.resize(chance.array(grain * 7 // 5, grain), (125, 175), None, 0, 0, 2)
@@ -92,23 +81,6 @@ class PropMaker:
             cv2.circle(picture, (125, y), 45, (245, 245, 245), chance.randint(2, 7))
         return picture
 
-    def cloth(self, size: tuple[int, int]) -> Image:
-        """A bare table."""
-        chance = self.chance
-        picture = texture(self.art, size, chance)
-        if chance.odds(0.5):
-            white = chance.colour(saturation=(0, 0.08), value=(0.75, 1))
-            wood = chance.colour((0.01, 0.12), (0.2, 0.75), (0.15, 0.95))  # and skin
-            dark = chance.colour(value=(0, 0.25))
-            colour = chance.choice([white, white, wood, wood, dark, chance.colour()])
-            grain = chance.uniform(0, 0.25)
-            picture = cv2.addWeighted(picture, grain, plain(colour, size), 1 - grain, 0)
-        if chance.odds(0.25):
-            sheen = np.clip(chance.array(3, 3) * 60, 0, 150).astype(np.uint8)
-            lamp = chance.colour((0.03, 0.15), (0, 0.5), (0.8, 1))
-            blend(picture, plain(lamp, size), cv2.resize(sheen, size, None, 0, 0, cv2.INTER_CUBIC))
-        return picture
-
     def clutter(self, picture: Image) -> None:
         """Put a table's edge, print, keys, cables or chips on a cloth."""
         chance = self.chance
@@ -118,10 +90,14 @@ class PropMaker:
             corner = chance.uniform(0, width), chance.uniform(0, height)
             sides = chance.scale(0.15, 2) * width, chance.scale(0.3, 2) * height
             outline = cv2.boxPoints((corner, sides, chance.uniform(0, 180))).astype(np.int32)
-            blend(picture, self.cloth((width, height)), cv2.fillPoly(mask, [outline], 255))
+            blend(
+                picture,
+                cloth(self.art, (width, height), chance),
+                cv2.fillPoly(mask, [outline], 255),
+            )
         if chance.odds(0.17):
             self._keys_or_print(picture)
-        if chance.odds(0.25):
+        if chance.odds(0.3):
             for _ in range(chance.randint(1, 5)):
                 self.trinket(picture)
 

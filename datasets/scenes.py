@@ -9,6 +9,7 @@ from datasets.art import Art
 from datasets.camera import viewpoint
 from datasets.canvas import Canvas, placed_at, project
 from datasets.chance import Chance, Image
+from datasets.cloths import cloth
 from datasets.faces import FaceMaker
 from datasets.layouts import Place, any_layout, pairs
 from datasets.lettering import Lettering
@@ -17,6 +18,7 @@ from datasets.prints import Print
 from datasets.props import PropMaker
 
 SCENE_SIDE = 256
+_FILLS_SCENE = 200
 
 
 class SceneMaker:
@@ -34,20 +36,20 @@ class SceneMaker:
         """A table with cards of any size from tiny to overflowing."""
         chance = self._chance
         card_height = chance.scale(55, 230) if chance.odds(0.8) else chance.scale(38, 400)
-        cloth = self._props.cloth((SCENE_SIDE, SCENE_SIDE))
-        self._props.clutter(cloth)
-        canvas = Canvas(cloth)
+        canvas = Canvas(cloth(self._art, (SCENE_SIDE, SCENE_SIDE), chance))
+        self._props.clutter(canvas.picture)
         places = [] if chance.odds(0.08) else any_layout(chance, SCENE_SIDE / card_height)
-        cards = self._deal(len(places))
-        if chance.odds(0.1):
-            places, card_height = pairs(chance, 0), chance.scale(45, 130)
+        # A back or an arm that fills the scene could not be told from a table.
+        cards = self._deal(len(places), backs=card_height < _FILLS_SCENE)
+        if chance.odds(0.16):
+            places, card_height = pairs(chance, 0), chance.scale(50, 130)
             cards = [chance.choice(self._backs)] * len(places)
         middle = chance.gauss(128, 30), chance.gauss(128, 30)
         view = viewpoint(chance, card_height, middle)
         if places:
             focus = (np.mean(places, axis=0) + chance.choice(places))[:2] / 2
             self._lay(canvas, view, places, cards, focus)
-        if card_height < 220 and chance.odds(0.22):  # a larger arm would pass for a table
+        if card_height < _FILLS_SCENE and chance.odds(0.22):
             tip = np.array([chance.uniform(30, 226), chance.uniform(30, 226)])
             canvas.cover(*arm(self._art, (SCENE_SIDE, SCENE_SIDE), tip, card_height, chance))
         if chance.odds(0.05):
@@ -59,7 +61,7 @@ class SceneMaker:
         chance = self._chance
         index_height = chance.scale(16, 56)
         side = int(index_height * 2.4)
-        canvas = Canvas(self._props.cloth((side, side)))
+        canvas = Canvas(cloth(self._art, (side, side), chance))
         places = any_layout(chance, 2)[:4]
         cards = self._deal(len(places))
         chosen = chance.randrange(len(places))
@@ -84,12 +86,14 @@ class SceneMaker:
         if chance.odds(0.15):
             self._others[chance.randrange(len(self._others))] = other_card(self._props)
 
-    def _deal(self, count: int) -> list[Print]:
+    def _deal(self, count: int, backs: bool = True) -> list[Print]:
         chance = self._chance
         if chance.odds(0.09):
             return chance.choices(self._others, k=count)
         back, down = chance.choice(self._backs), chance.choice([0, 0, 0, 0, 0.2, 0.5, 1])
-        return [back if chance.odds(down) else chance.choice(self._faces) for _ in range(count)]
+        return [
+            back if chance.odds(down * backs) else chance.choice(self._faces) for _ in range(count)
+        ]
 
     def _lay(
         self, canvas: Canvas, view: Image, places: list[Place], cards: list[Print], focus: Image

@@ -15,9 +15,9 @@ from datasets.art import Art, Deck
 from datasets.camera import compressed, decompressed, photograph
 from datasets.canvas import Canvas, placed_at
 from datasets.chance import Chance, Image
+from datasets.cloths import texture
 from datasets.faces import printed_face
 from datasets.prints import HEIGHT, Print, plain, stamp
-from datasets.props import texture
 
 _SIZE = (1280, 960)
 _RUSSIAN = {"A": "Т", "J": "В", "Q": "Д", "K": "К", "10": "IO"}

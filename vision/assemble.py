@@ -1,5 +1,6 @@
 """From readings and boxes to physical cards, with indices and faces explaining each other."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,8 +13,8 @@ from cheney.vision.read import CARDS, Reading
 
 NAMED = 0.8
 """The confidence from which a card is named; below it, the card is unread."""
-_LEAST_PRESENCE = -5.0
-_FACE, _BACK = 0.5, 0.42
+_LEAST_PRESENCE, _PLAINLY_THERE = -5.0, 5.0
+_FACE, _BACK, _HINT = 0.5, 0.42, 0.2
 _SECOND_COPY = 0.003
 """The prior for a card that has already been seen elsewhere."""
 
@@ -48,13 +49,16 @@ class Spread:
 def assemble(readings: list[Reading], boxes: list[Box]) -> Spread:
     """Account for every index and every box."""
     groups = pair_corners([r for r in readings if presence(r) > _LEAST_PRESENCE])
+    usual = [group.shape.height for group in groups if group.presence > _PLAINLY_THERE]
+    boxes = [replace(box, score=box.score * _fit_of_size(box.shape, usual)) for box in boxes]
     faces = [box for box in boxes if not box.face_down]
     box_of = _match(groups, faces)
     cards: list[Laid] = []
     traces: list[Vector] = []
 
     def support(group: Corners) -> float:
-        return group.presence + (4 * box_of[group].score - 1 if group in box_of else -1.5)
+        face = 4 * box_of[group].score - 1 if group in box_of else -1.5
+        return group.presence + face - 4 * (1 - _fit_of_size(group.shape, usual))
 
     prior = np.ones(len(CARDS))
     for group in sorted(groups, key=lambda g: -g.odds.max() * sigmoid(support(g))):
@@ -80,9 +84,15 @@ def assemble(readings: list[Reading], boxes: list[Box]) -> Spread:
         if box not in box_of.values() and open_share > 0.25:
             if box.score > _FACE:
                 cards.append(Laid(box.shape))
-            else:
+            elif box.score > _HINT:
                 traces.append(box.shape.middle)
     return Spread(cards, traces)
+
+
+def _fit_of_size(shape: Shape, heights: list[float]) -> float:
+    """1 for a shape that is about as tall as one of the cards, falling to 0 for a chip or a mat."""
+    off = min((abs(math.log(shape.height / height)) for height in heights), default=0)
+    return float(np.interp(off, (0.25, 0.75), (1, 0)))
 
 
 def _backs(boxes: list[Box], faces: list[Laid]) -> list[Laid]:

@@ -93,16 +93,19 @@ def locate(network: Network, pyramid: Pyramid, region: Region, zoom: float) -> L
     maps = maps[:, : -(-len(pixels) // shapes.CELL), : -(-pixels.shape[1] // shapes.CELL)]
     spots = _spots(maps, origin, zoom)
     look = Look(spots, [], zoom, origin, maps[shapes.SURFACE], maps[shapes.COVER])
-    borne_out = (_borne_out(box, look) for box in _boxes(boxes, origin, zoom))
-    return replace(look, boxes=[box for box in borne_out if box.score > _LEAST_BOX])
+    return replace(look, boxes=borne_out(_boxes(boxes, origin, zoom), look, _FILLED))
 
 
-def _borne_out(box: Box, look: Look) -> Box:
-    """The box, believed only as far as the map shows card in it: a floor can pass for backs."""
-    points = box.shape.points()
-    shown = look.at(look.surface, points)
-    open_to_view = (shown > 0).sum() - look.at(look.cover, points).sum() / 2
-    return replace(box, score=box.score * min(shown.sum() / max(open_to_view, 1) / _FILLED, 1))
+def borne_out(boxes: list[Box], look: Look, enough: float) -> list[Box]:
+    """The boxes, believed less where a look shows card in less than `enough` of them."""
+    kept = []
+    for box in boxes:
+        points = box.shape.points()
+        shown = look.at(look.surface, points)
+        in_view = (shown > 0).sum() - look.at(look.cover, points).sum() / 2
+        score = box.score * min(shown.sum() / max(in_view, 1) / enough, 1)
+        kept += [replace(box, score=score)] * bool(score > _LEAST_BOX)
+    return kept
 
 
 def _view(pyramid: Pyramid, region: Region, zoom: float) -> tuple[Frame, Vector, float]:

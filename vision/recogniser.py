@@ -18,7 +18,7 @@ from cheney.vision.corners import presence
 from cheney.vision.detector import Detector
 from cheney.vision.geometry import length
 from cheney.vision.guards import SURE_HAND
-from cheney.vision.locate import Box, Look, Region, locate
+from cheney.vision.locate import Box, Look, Region, borne_out, locate
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.read import IndexReader, Reading
 from cheney.vision.rename import renamed
@@ -29,7 +29,7 @@ _FIRST_LOOK, _CLOSEST_LOOK = 230_000, 1_100_000
 _EASY_CARD, _SMALL_CARD, _LARGE_CARD = 125, 68, 235
 """Card heights as the locator sees them."""
 _MOST_ZOOM, _STEP_BACK = 2.0, 0.42
-_CLEAR = 0.7
+_CLEAR, _GLIMPSED = 0.7, 0.4
 
 
 class Recogniser:
@@ -93,24 +93,18 @@ class Recogniser:
 
     def _look_at_cards(self, pyramid: Pyramid, look: Look, card: float, zoom: float) -> Look:
         """Look again at the part of the picture in which an earlier look found anything."""
-        points = (
-            np.vstack(
-                [
-                    look.cells(look.surface),
-                    *(spot.centre for spot in look.spots if spot.score > 0.2),
-                    *(box.shape.corners for box in look.boxes),
-                ]
-            )
-            if look.boxes or look.spots
-            else look.cells(look.surface)
-        )
+        spots = [spot.centre for spot in look.spots if spot.score > 0.2]
+        corners = [box.shape.corners for box in look.boxes]
+        points = np.vstack([look.cells(look.surface), *spots, *corners])
         size = pyramid.width, pyramid.height
         if not len(points):
             return look
         left, top = np.clip(points.min(axis=0) - 0.6 * card, 0, np.subtract(size, 1))
         right, bottom = np.clip(points.max(axis=0) + 0.6 * card, (left + 1, top + 1), size)
         affordable = math.sqrt(_CLOSEST_LOOK / ((right - left) * (bottom - top)))
-        return self._locate(pyramid, (left, top, right, bottom), min(zoom, affordable, _MOST_ZOOM))
+        new = self._locate(pyramid, (left, top, right, bottom), min(zoom, affordable, _MOST_ZOOM))
+        # From close up, a patch of floor or cloth can pass for a back.
+        return replace(new, boxes=borne_out(new.boxes, look, _GLIMPSED))
 
     def _locate(self, pyramid: Pyramid, region: Region, zoom: float) -> Look:
         with self._timed("locate"):

@@ -126,8 +126,11 @@ def _terminating_like_ctrl_c() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A shell starts a background job with SIGINT ignored, so that one is set too.
+    endings = signal.SIGINT, signal.SIGTERM
+    before = [signal.signal(ending, signal.default_int_handler) for ending in endings]
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for ending, handler in zip(endings, before, strict=True):
+            signal.signal(ending, handler)

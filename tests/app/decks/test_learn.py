@@ -56,10 +56,9 @@ def rewrite(path, **changes):
 def test_learning_gains_on_other_pictures(learned, lesson, recogniser):
     before = score_hands(recogniser, 12)
     after = score_hands(Recogniser(deck=open_deck("odd", open_network("reader"))), 12)
-    assert before.recall.value < 0.8
-    assert after.recall.value > 0.93
+    assert after.recall.value > max(0.93, before.recall.value + 0.08)
     assert after.wrong == 0
-    assert lesson[1]["before"] < 0.8 < lesson[1]["after"]
+    assert lesson[1]["after"] > max(0.8, lesson[1]["before"])
 
 
 def test_read_takes_the_deck(learned):
