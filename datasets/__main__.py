@@ -10,14 +10,14 @@ import cv2
 from cheney.models.runtime import SHIPPED, open_network
 from datasets.art import Art
 from datasets.chance import Chance
-from datasets.composed import composed_shard
-from datasets.decoys import decoys
+from datasets.composed import back_patches, composed_shard
+from datasets.decoys import decoys_and_false_backs
 from datasets.lettering import Lettering
 from datasets.photo_samples import real_patches, real_scenes
 from datasets.photos import labelled_photos
 from datasets.samples import Patch, Scene, save_shard
 
-_DECOY_SHARDS = 6
+_DECOY_SHARDS, _BACKS_A_SHARD = 24, 1600
 
 
 def main() -> None:
@@ -27,7 +27,7 @@ def main() -> None:
         "--material", type=Path, default=Path("../shared"), help="has art/, photos/"
     )
     parser.add_argument("--out", type=Path, default=Path("runs/data"))
-    parser.add_argument("--shards", type=int, default=40)
+    parser.add_argument("--shards", type=int, default=86)
     parser.add_argument("--scenes", type=int, default=1000, help="in each shard")
     parser.add_argument("--models", type=Path, default=SHIPPED, help="weights that label photos")
     options = parser.parse_args()
@@ -63,7 +63,9 @@ def main() -> None:
     for seed in range(options.shards)[-_DECOY_SHARDS:]:
         if missing(name := f"decoys-{seed:03}"):
             shard = options.out / f"composed-{seed:03}.scenes"
-            save(name, [], decoys(locator, pickle.loads(shard.read_bytes())))
+            decoys, backs = decoys_and_false_backs(locator, pickle.loads(shard.read_bytes()))
+            save(f"backs-{seed:03}", [], backs + back_patches(art, lettering, seed, _BACKS_A_SHARD))
+            save(name, [], decoys)
 
 
 if __name__ == "__main__":

@@ -10,14 +10,18 @@ from datasets.chance import Chance, Image
 _NOISE = np.random.default_rng(0).standard_normal((512, 512, 3), np.float32)
 
 
-def viewpoint(chance: Chance, card_height: float, middle: tuple[float, float]) -> Image:
+def viewpoint(
+    chance: Chance, card_height: float, middle: tuple[float, float], steepest: float = 65
+) -> Image:
     """A homography that puts the table's origin at `middle`, from any side and slant."""
 
     def turned(angle: float) -> Image:
         cos, sin = math.cos(angle), math.sin(angle)
         return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
 
-    tilt = math.radians(chance.uniform(0, 25) if chance.odds(0.55) else chance.uniform(20, 65))
+    tilt = math.radians(
+        chance.uniform(0, 25) if chance.odds(0.55) else chance.uniform(20, steepest)
+    )
     distance = chance.scale(0.6, 3) * max(256 / card_height, 2.6)
     slant = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt) / distance, 1]])
     zoom = card_height / math.sqrt(math.cos(tilt))

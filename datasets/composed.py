@@ -4,12 +4,16 @@ import math
 
 import numpy as np
 
+from cheney.models.shapes import BOX_AS_INDEX
+from cheney.vision.patches import PATCH_SIZE
+from cheney.vision.pyramid import Pyramid
 from datasets.art import Art
 from datasets.camera import compressed, decompressed, photograph
 from datasets.canvas import CardLabel, IndexLabel
 from datasets.chance import Chance, Image
+from datasets.doubles import with_doubles
 from datasets.lettering import Lettering
-from datasets.samples import Patch, Scene, decoy_patch, index_patches
+from datasets.samples import Patch, Scene, card_rows, decoy_patch, index_patches
 from datasets.scenes import SceneMaker
 
 
@@ -36,6 +40,24 @@ def composed_shard(
             shot = decompressed(compressed(shot, chance.randint(35, 95)))
             patches += index_patches(shot, [i for i in canvas.indices() if i.visible > 0.6])
     return scenes, patches
+
+
+def back_patches(art: Art, lettering: Lettering, seed: int, count: int) -> list[Patch]:
+    """Patches of the box round a back, with the number of cards in it as their glyph."""
+    chance = Chance(seed)
+    maker = SceneMaker(art, lettering, chance)
+    patches: list[Patch] = []
+    for n in range(count):
+        if n % 8 == 0:
+            maker.renew()
+        canvas = maker.backs()
+        x, y, height, width, turn, *_, backs = with_doubles(card_rows(canvas.cards()))[-1]
+        if width > 0.85 * height and chance.odds(0.3):
+            turn += math.pi / 2  # the locator cannot tell the long side of a square
+        up = np.array([math.cos(turn), math.sin(turn)]) * max(height, width) * BOX_AS_INDEX
+        shot = photograph(chance, canvas.picture, 0.6, harsh=chance.odds(0.3))
+        patches.append((Pyramid(shot).upright(np.array([x, y]), up, PATCH_SIZE), int(backs), -1))
+    return patches
 
 
 def _decoy(

@@ -13,8 +13,12 @@ from datasets.chance import Image
 _EDGE_SHOWS, _COINCIDE = 0.05, 0.42
 
 
-def with_doubles(cards: Image) -> list[Image]:
-    """A scene's cards, with one box round each two backs that lie on each other and on no third."""
+def with_doubles(cards: Image) -> Image:
+    """A scene's cards, with one box round each two backs that lie on each other and on no third.
+
+    Each row gains the number of cards in it. The long side comes first, as Ultralytics has it.
+    """
+    cards = cards[:, [0, 1, 3, 2, 4, 5, 6]] + (0, 0, 0, 0, math.pi / 2, 0, 0)
     rectangles = {
         n: (card[:2].tolist(), card[2:4].tolist(), math.degrees(card[4]))
         for n, card in enumerate(cards)
@@ -27,7 +31,7 @@ def with_doubles(cards: Image) -> list[Image]:
         if shared > _COINCIDE * (cards[[a, b], 2:4].prod(axis=1).sum() - shared):
             close.append((a, b))
     met = Counter(n for pair in close for n in pair)
-    boxes = dict(enumerate(cards))
+    boxes = {n: np.append(card, 1) for n, card in enumerate(cards)}
     for a, b in close:
         if met[a] == met[b] == 1:
             under, top = boxes.pop(a), boxes[b]
@@ -35,6 +39,5 @@ def with_doubles(cards: Image) -> list[Image]:
             axes = np.array([[math.cos(turn), math.sin(turn)], [-math.sin(turn), math.cos(turn)]])
             sides = (under[2:4] + top[2:4]) / 2 + np.abs(axes @ (under[:2] - top[:2]))
             middle, shows = (under[:2] + top[:2]) / 2, max(under[6], top[6])
-            turn = (turn + math.pi / 4) % math.pi - math.pi / 4
-            boxes[b] = np.array([*middle, *sides, turn, shapes.TWO_BACKS, shows])
-    return list(boxes.values())
+            boxes[b] = np.array([*middle, *sides, turn, shapes.BACK, shows, 2])
+    return np.array(list(boxes.values())).reshape(-1, 8)

@@ -43,15 +43,20 @@ class Scene:
     ) -> "Scene":
         """Pack labels."""
         index_rows = [(*i.centre, *i.up, *i.middle, i.visible) for i in indices]
-        card_rows = [(*_rectangle(card.corners), card.kind, card.visible) for card in cards]
         cells = [cv2.resize(m, None, None, 1 / CELL, 1 / CELL, cv2.INTER_AREA) for m in masks]
         return cls(
             jpeg,
             np.array(index_rows, np.float32).reshape(-1, 7),
-            np.array(card_rows, np.float32).reshape(-1, 7),
+            card_rows(cards),
             np.stack(cells),
             certain,
         )
+
+
+def card_rows(cards: list[CardLabel]) -> Image:
+    """The cards as `Scene.cards` holds them."""
+    rows = [(*_rectangle(card.corners), card.kind, card.visible) for card in cards]
+    return np.array(rows, np.float32).reshape(-1, 7)
 
 
 def _rectangle(corners: Image) -> tuple[float, ...]:

@@ -77,6 +77,34 @@ class SceneMaker:
             canvas.cover(*arm(self._art, (side, side), tip, card_height, chance))
         return canvas
 
+    def backs(self) -> Canvas:
+        """A back in the middle, laid last: alone, on its deck or on a second, among other cards."""
+        chance = self._chance
+        card_height = chance.scale(34, 56)
+        side = int(card_height * 2.3)
+        canvas = Canvas(cloth(self._art, (side, side), chance))
+        pitch = chance.uniform(0.72, 1)
+        beside = [(-pitch, 0), (pitch, 0), (0, -pitch - 0.3), (0, pitch + 0.3)]
+        places = [
+            (x, y, chance.gauss(0, 0.05))
+            for x, y in chance.sample(beside, chance.choice([0, 0, 0, 1, 2, 4]))
+        ]
+        back = chance.choice(self._backs)
+        cards = [chance.choice([back, chance.choice(self._faces)]) for _ in places]
+        if chance.odds(0.45):
+            x, turn = chance.choice([(0.12, 0), (0.1, 0.1), (0, 0.18)])
+            way = chance.choice([-1, 1])
+            x, turn = x + abs(chance.gauss(0, 0.1)), turn + abs(chance.gauss(0, 0.22))
+            places.append((way * x, chance.gauss(0, 0.07), turn * chance.choice([way, way, -way])))
+        elif chance.odds(0.25):
+            edge = chance.array(2) * 0.015
+            places += [(n * edge[0], n * edge[1], chance.gauss(0, 0.015)) for n in (3, 2, 1)]
+        places.append((0, 0, 0))
+        cards += [back] * (len(places) - len(cards))
+        view = viewpoint(chance, card_height, (side / 2, side / 2), steepest=45)
+        self._lay(canvas, view, places, cards, np.zeros(2))
+        return canvas
+
     def renew(self) -> None:
         """Replace a little of the stock, so that no print is seen often."""
         chance = self._chance

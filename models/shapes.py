@@ -4,7 +4,7 @@ from typing import Final
 
 # The locator takes blue-green-red pixels from 0 to 255, with sides that are multiples of 32.
 LOCATOR_STEP: Final = 32
-FACE, BACK, TWO_BACKS = 0, 1, 2
+FACE, BACK = 0, 1
 """The classes of its oriented boxes. Two backs that nearly coincide share one box."""
 
 CELL: Final = 8
@@ -40,6 +40,10 @@ SUIT_ODDS: Final = slice(len(GLYPHS), len(GLYPHS) + 4)
 MIRROR_ODDS: Final = len(GLYPHS) + 4
 CORRECTION: Final = slice(MIRROR_ODDS + 1, MIRROR_ODDS + 5)
 """Where the index really is in the crop: x and y in index heights, log scale, radians."""
-READER_OUTPUTS: Final = MIRROR_ODDS + 5
+BACKS_ODDS: Final = slice(MIRROR_ODDS + 5, MIRROR_ODDS + 8)
+"""For a crop of a whole box instead: whether it holds no back, one or two."""
+BOX_AS_INDEX: Final = 1.3
+"""Such a crop is cut as if for an index of this many times the box's height."""
+READER_OUTPUTS: Final = MIRROR_ODDS + 8
 FEATURES: Final = 64 * 7 * 5
 """The size of its second output, on which a user's own deck is learned."""

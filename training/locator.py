@@ -25,9 +25,9 @@ class Locator(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.cards = OBBModel(str(Path(__file__).with_name("locator.yaml")), verbose=False)
-        self.cards.args = SimpleNamespace(box=7.5, cls=1.4, dfl=1.5, angle=1.0)
+        self.cards.args = SimpleNamespace(box=7.5, cls=1.0, dfl=1.5, angle=1.0)
         head = self.cards.model[-1]
-        head.cv2, head.cv3, head.cv4 = _branch(32, 3, 4), _branch(32, 1, 3), _branch(16, 3, 1)
+        head.cv2, head.cv3, head.cv4 = _branch(32, 3, 4), _branch(32, 1, 2), _branch(16, 3, 1)
         head.bias_init()
         self.maps = nn.Conv2d(48, shapes.MAP_CHANNELS, 1)
         self.maps.bias.data[shapes.HEAT] = -4

@@ -1,5 +1,5 @@
 # Plain convolutions and ReLU in multiples of 16 channels: what a CPU runs and trains fastest.
-nc: 3  # face, back, two backs
+nc: 2  # face, back
 reg_max: 1
 activation: torch.nn.ReLU(True)
 backbone:

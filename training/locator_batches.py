@@ -51,7 +51,7 @@ class LocatorBatches:
             wanted, weight = _targets(indices, masks)
             maps.append(wanted)
             weights.append(weight)
-            boxes += [(n, *card) for card in with_doubles(cards) if card[6] >= _CARD_SHOWS]
+            boxes += [(n, *card[:7]) for card in cards if card[6] >= _CARD_SHOWS]
         rows = torch.tensor(np.array(boxes, np.float32).reshape(-1, 8))
         rows[:, 1:5] /= SCENE_SIDE
         return {
@@ -68,7 +68,7 @@ class LocatorBatches:
 def _turned(scene: Scene, chance: Chance) -> tuple[Image, Image, Image, Image]:
     """The scene after quarter turns, and now and then mirrored: finding is not reading."""
     picture, masks = decompressed(scene.jpeg), scene.masks
-    indices, cards = scene.indices.copy(), scene.cards.copy()
+    indices, cards = scene.indices.copy(), with_doubles(scene.cards)
     mirrored, turns = chance.odds(0.2), chance.randrange(4)
     axes = np.linalg.matrix_power(np.array([[0, 1], [-1, 0]]), turns)
     if mirrored:
@@ -80,9 +80,8 @@ def _turned(scene: Scene, chance: Chance) -> tuple[Image, Image, Image, Image]:
     for points in (indices[:, 0:2], indices[:, 4:6], cards[:, 0:2]):
         points[:] = (points - SCENE_SIDE / 2) @ axes.T + SCENE_SIDE / 2
     indices[:, 2:4] = indices[:, 2:4] @ axes.T
-    # Ultralytics wants the long side first, at an angle from -45° to 135°.
-    cards[:, 2:4] = cards[:, 3:1:-1]
-    cards[:, 4] = (cards[:, 4] + (1.5 - turns) * math.pi / 2) % math.pi - math.pi / 4
+    # Ultralytics wants an angle from -45° to 135°.
+    cards[:, 4] = (cards[:, 4] + (0.5 - turns) * math.pi / 2) % math.pi - math.pi / 4
     return picture, indices, cards, np.rot90(masks, turns, (1, 2))
 
 

@@ -52,10 +52,14 @@ def _convolution(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) ->
 def reader_loss(both: tuple[Tensor, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
     """Cross-entropy without label smoothing, so that the odds stay probabilities."""
     outputs, _ = both
-    index = batch["suit"] >= 0
+    index, box = batch["suit"] >= 0, batch["backs"] >= 0
+    miscounted = functional.cross_entropy(
+        outputs[box, shapes.BACKS_ODDS], batch["backs"][box], reduction="sum"
+    )
     return {
         "glyph": functional.cross_entropy(outputs[:, shapes.GLYPH_ODDS], batch["glyph"]),
         "suit": functional.cross_entropy(outputs[index, shapes.SUIT_ODDS], batch["suit"][index]),
+        "backs": 0.6 * miscounted / box.sum().clamp(min=1),
         "mirror": 0.5
         * functional.binary_cross_entropy_with_logits(
             outputs[index, shapes.MIRROR_ODDS], batch["mirrored"][index]

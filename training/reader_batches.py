@@ -7,11 +7,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from cheney.models.shapes import NO_GLYPH
 from cheney.vision.patches import SLIP, slipped_crop
 from datasets.chance import Chance
 
 _BATCH = 128
-_SHARES = {"real": 16, "decoys": 14}
+_SHARES = {"real": 16, "decoys": 14, "backs": 24}
 """Patches a batch from the shards of each kind; composed ones make up the rest."""
 _MIRRORED = 0.07
 
@@ -47,9 +48,12 @@ class ReaderBatches:
                 patches, slips, shears, mirrored, mixes, strict=True
             )
         ]
+        labels = torch.tensor([int(patch["glyph"]) for patch in patches])
+        of_a_box = torch.tensor([kind == "backs" for kind in kinds])
         return {
             "pixels": torch.from_numpy(np.stack(crops)).permute(0, 3, 1, 2).float(),
-            "glyph": torch.tensor([int(patch["glyph"]) for patch in patches]),
+            "glyph": torch.where(of_a_box, NO_GLYPH, labels),
+            "backs": torch.where(of_a_box, labels, -1),
             "suit": torch.tensor([int(patch["suit"]) for patch in patches]),
             "mirrored": torch.tensor(mirrored).float(),
             "correction": torch.from_numpy(slips).float(),

@@ -7,12 +7,13 @@ from cheney.vision.geometry import Vector, bare
 from cheney.vision.guards import row_doubts, table_doubts
 from cheney.vision.layout import find_grid, find_row, reading_order
 from cheney.vision.locate import Look
+from cheney.vision.pyramid import Pyramid
 from cheney.vision.table import Point, Sighting, Table, View
 
 
-def arrange(spread: Spread, look: Look, size: Vector, view: View) -> Table:
+def arrange(spread: Spread, look: Look, pyramid: Pyramid, view: View) -> Table:
     """The table. The spread is of the picture flipped back; the table is of it as given."""
-    cards = spread.cards
+    cards, size = spread.cards, np.array([pyramid.width, pyramid.height])
     grid = find_grid(cards, view.seat)
     row = None if grid else find_row(cards, view.seat)
     # A row's cards are turned to face one way, so they are matched by where they lie.
@@ -29,7 +30,7 @@ def arrange(spread: Spread, look: Look, size: Vector, view: View) -> Table:
         sightings=tuple(next(in_place) if card in placed else card for card in loose),
         doubts=table_doubts(spread, view.mirrored),
         row=tuple(placed) if row else None,
-        row_doubts=row_doubts(row, spread, look, size) if row else (),
+        row_doubts=row_doubts(row, spread, look, pyramid) if row else (),
         grid=tuple(tuple(sighting(c) if c else None for c in line) for line in grid)
         if grid
         else None,

@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cheney.tricks.cards import JOKER, AnyCard
+from cheney.vision.backs import backs_among
 from cheney.vision.corners import Corners, pair_corners, presence
-from cheney.vision.geometry import CARD_ASPECT, Shape, Vector, bare, length, rightwards
+from cheney.vision.geometry import Shape, Vector, bare, length
 from cheney.vision.locate import Box, sigmoid
 from cheney.vision.read import CARDS, Reading
 
 NAMED = 0.8
 """The confidence from which a card is named; below it, the card is unread."""
 _LEAST_PRESENCE, _PLAINLY_THERE = -5.0, 5.0
-_FACE, _BACK, _HINT = 0.5, 0.42, 0.2
+_FACE, _HINT = 0.5, 0.2
 _SECOND_COPY = 0.003
 """The prior for a card that has already been seen elsewhere."""
 
@@ -78,7 +79,8 @@ def assemble(readings: list[Reading], boxes: list[Box]) -> Spread:
             cards.append(Laid(shape, CARDS[best], confidence, readings=group.readings))
             prior[best] = 1 if CARDS[best] == JOKER else _SECOND_COPY
 
-    cards += _backs(boxes, cards)
+    backs = backs_among(boxes, [card.shape for card in cards])
+    cards += [Laid(shape, None, score, face_down=True) for shape, score in backs]
     for box in faces:
         open_share = bare(box.shape.points(), [card.shape for card in cards], 0.04).mean()
         if box not in box_of.values() and open_share > 0.25:
@@ -93,29 +95,6 @@ def _fit_of_size(shape: Shape, heights: list[float]) -> float:
     """1 for a shape that is about as tall as one of the cards, falling to 0 for a chip or a mat."""
     off = min((abs(math.log(shape.height / height)) for height in heights), default=0)
     return float(np.interp(off, (0.25, 0.75), (1, 0)))
-
-
-def _backs(boxes: list[Box], faces: list[Laid]) -> list[Laid]:
-    """A card for each back, and two for a doubled one."""
-    kept: list[Box] = []
-    for box in sorted(boxes, key=lambda box: -box.score):
-        if box.face_down and box.score > _BACK:
-            rivals = [other.shape for other in kept if other.doubled or box.doubled]
-            on_a_face = any(box.shape.overlap(face.shape) > 0.7 for face in faces)
-            if not on_a_face and all(box.shape.overlap(rival) < 0.4 for rival in rivals):
-                kept.append(box)
-    return [
-        Laid(shape, None, box.score, face_down=True)
-        for box in kept
-        for shape in (_both(box.shape) if box.doubled else [box.shape])
-    ]
-
-
-def _both(pair: Shape) -> list[Shape]:
-    """The two cards in a doubled box, one against each side of it."""
-    width = min(CARD_ASPECT * pair.height, 0.9 * pair.width)
-    aside = rightwards(pair.up) * (pair.width - width) / 2
-    return [replace(pair, middle=pair.middle + side, width=width) for side in (-aside, aside)]
 
 
 def _match(groups: list[Corners], faces: list[Box]) -> dict[Corners, Box]:

@@ -13,6 +13,8 @@ from cheney.vision.read import CARDS, Reading
 _BLUNDER = 0.004
 """How often the reader is sure and wrong. No one corner can overrule another beyond this."""
 _MOST_DISSENT = 2.5
+_SHARED_FAULTS = 0.6
+"""Corners share one print and one blur: at 0 they count as independent, at 1 as a single one."""
 _MARGIN = 0.09
 """From an index to the edges of its card, both ends together, as a share of the card's height."""
 
@@ -27,6 +29,7 @@ class Corners:
     def odds(self) -> Vector:
         """The probability of each of `CARDS`, from all the corners."""
         odds = np.prod([_evidence(reading) for reading in self.readings], axis=0)
+        odds **= len(self.readings) ** -_SHARED_FAULTS
         return np.asarray(odds / odds.sum())
 
     @cached_property
@@ -58,7 +61,7 @@ class Corners:
 def presence(reading: Reading) -> float:
     """The log-odds that a reading is of a real index, by the locator and the reader together."""
     located = math.log(reading.spot.score / (1.001 - reading.spot.score))
-    return 1.5 * located + float(np.clip(_log_odds(reading.genuine) * 0.6, -6, 4))
+    return 1.5 * located + min(max(_log_odds(reading.genuine) * 0.6, -6), 4)
 
 
 def pair_corners(readings: list[Reading]) -> list[Corners]:

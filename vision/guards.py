@@ -7,9 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from cheney.vision.assemble import Laid, Spread
-from cheney.vision.geometry import Shape, Vector, bare, length, rightwards
+from cheney.vision.cloth import Cloth
+from cheney.vision.geometry import Shape, Vector, bare, length, rightwards, unit
 from cheney.vision.layout import top_of
 from cheney.vision.locate import Look
+from cheney.vision.pyramid import Pyramid
 from cheney.vision.table import Doubt
 
 SURE_HAND = 0.9
@@ -37,7 +39,7 @@ def table_doubts(spread: Spread, flipped: bool) -> tuple[Doubt, ...]:
     return tuple(doubt for doubt, holds in found.items() if holds)
 
 
-def row_doubts(row: list[Laid], spread: Spread, look: Look, size: Vector) -> tuple[Doubt, ...]:
+def row_doubts(row: list[Laid], spread: Spread, look: Look, pyramid: Pyramid) -> tuple[Doubt, ...]:
     """What suggests that the row has one more card than was seen."""
     if len(row) < 2:
         return ()
@@ -47,19 +49,27 @@ def row_doubts(row: list[Laid], spread: Spread, look: Look, size: Vector) -> tup
     slots = [_next_place(shapes[1], shapes[0]), _next_place(shapes[-2], shapes[-1])]
     open_slots = [points[bare(points, known, 0.03)] for points in (s.points() for s in slots)]
     open_slots = [points for points in open_slots if len(points) > 3]
+    cloth = Cloth(pyramid, shapes, known)
 
-    def beside_row(points: Vector, margin: float) -> float:
-        """The area of the cells among `points` that are near the row, in cards."""
-        near = ~bare(points, shapes, margin) & bare(points, known, 0.12)
-        return float(near.sum() * look.cell**2 / np.median([shape.area for shape in shapes]))
+    def beside_row(cells: Vector, margin: float) -> float:
+        """The area, in cards, of those cells that are near the row and not of the table."""
+        near = cells[~bare(cells, shapes, margin) & bare(cells, known, 0.12)]
+        area = cloth.foreign(near).sum() * look.cell**2
+        return float(area / np.median([shape.area for shape in shapes]))
+
+    def is_taken(slot: Vector) -> bool:
+        foreign = (cloth.foreign(slot) & cloth.in_picture(slot)).mean()
+        hand = look.at(look.cover, slot).mean()
+        return bool(hand > 0.55 or (hand > 0.3 and foreign > 0.3) or (not held and foreign > 0.7))
 
     held = np.median(steps) < 0.55  # a fan needs a hand; a row on the table does not
     found = {
-        Doubt.COVERED: any(look.at(look.cover, points).mean() > 0.4 for points in open_slots)
+        Doubt.COVERED: any(map(is_taken, open_slots))
         or (not held and beside_row(look.cells(look.cover, 1), 1.3) > 0.6),
         Doubt.GAP: _has_gap(steps),
         Doubt.OFF_PICTURE: any(
-            _share_outside(shape, size) > 0.22 for shape in shapes[:: len(row) - 1]
+            cloth.in_picture(_full_size(end, before).points()).mean() < 0.78
+            for before, end in ((shapes[1], shapes[0]), (shapes[-2], shapes[-1]))
         ),
         Doubt.UNREAD: any(not bare(trace[None], shapes, 0.9)[0] for trace in spread.traces)
         or beside_row(look.cells(look.surface, 1), 0.9) > 0.12,
@@ -85,6 +95,8 @@ def _next_place(before: Shape, end: Shape) -> Shape:
     return replace(end, middle=middle, up=end.up * cos + rightwards(end.up) * sin)
 
 
-def _share_outside(shape: Shape, size: Vector) -> float:
-    points = shape.points()
-    return float(((points < 0) | (points > size)).any(axis=1).mean())
+def _full_size(end: Shape, before: Shape) -> Shape:
+    """An end card, as wide as its neighbour: the picture's edge makes a card look narrower."""
+    lacking = max(before.width - end.width, 0)
+    outwards = unit(end.middle - before.middle)
+    return replace(end, middle=end.middle + outwards * lacking / 2, width=end.width + lacking)

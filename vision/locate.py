@@ -16,7 +16,7 @@ from cheney.vision.table import Frame
 Region = tuple[float, float, float, float]
 """Left, top, right and bottom, in pixels of the picture."""
 
-_LEAST_HEAT, _LEAST_BOX = 0.1, 0.2
+_LEAST_HEAT, _LEAST_BOX = 0.13, 0.2
 _MOST_SPOTS, _MOST_BOXES = 260, 700
 _SAME_BOX, _FILLED = 0.62, 0.75
 _BRIGHT_ENOUGH = 170
@@ -115,7 +115,8 @@ def _view(pyramid: Pyramid, region: Region, zoom: float) -> tuple[Frame, Vector,
     part = level[top:bottom, left:right]
     size = np.maximum(np.round(part.shape[1::-1] / scale * zoom), 1).astype(int)
     pixels = cv2.resize(part, (size[0], size[1]))
-    brightest = float(np.percentile(pixels[::8, ::8], 99.5))
+    levels = np.bincount(pixels[::8, ::8].ravel()).cumsum()
+    brightest = int(levels.searchsorted(0.995 * levels[-1]))
     if brightest < _BRIGHT_ENOUGH:
         pixels = cv2.convertScaleAbs(pixels, alpha=min(_BRIGHT_ENOUGH / (brightest + 1), 8))
     return np.asarray(pixels, np.uint8), np.array([left, top]) / scale, zoom
@@ -144,8 +145,7 @@ def _spots(maps: NDArray[np.float32], origin: Vector, zoom: float) -> list[Spot]
 
 
 def _boxes(outputs: NDArray[np.float32], origin: Vector, zoom: float) -> list[Box]:
-    face, back, two_backs = outputs[4:-1]
-    scores = np.maximum(face, np.minimum(back + two_backs, 1))
+    scores = outputs[4:-1].max(axis=0)
     likely = np.nonzero((scores > _LEAST_BOX) & (outputs[2:4].min(axis=0) > 4))[0]
     likely = likely[np.argsort(-scores[likely])[:_MOST_BOXES]]
     rows = outputs[:, likely].T.tolist()
@@ -157,8 +157,5 @@ def _boxes(outputs: NDArray[np.float32], origin: Vector, zoom: float) -> list[Bo
         up = along if width > height else rightwards(along)
         sides = min(width, height) / zoom, max(width, height) / zoom
         shape = Shape(origin + np.array([x, y]) / zoom, up, *sides)
-        score = float(scores[likely[n]])
-        face_down = score > classes[shapes.FACE]
-        doubled = face_down and classes[shapes.TWO_BACKS] > classes[shapes.BACK]
-        boxes.append(Box(shape, face_down, score, doubled))
+        boxes.append(Box(shape, classes[shapes.BACK] > classes[shapes.FACE], max(classes)))
     return boxes

@@ -24,8 +24,8 @@ _FOREIGN_PRIOR = -1.0
 """Foreign letters are rarer in life than in training."""
 _MIRROR_PRIOR = 2.6
 """Undoes the share of mirrored crops in training, which leaves a likelihood ratio."""
-_SURE = 0.995
-_SURELY_NOTHING = 0.02
+_SURE = 0.99
+_SURELY_NOTHING = 0.08
 _GLANCES = ((1, 0), (0.88, 0.06), (1.12, -0.06))
 """The sizes and turns at which a doubtful index is read again."""
 _BATCH = 32

@@ -14,6 +14,7 @@ from cheney.models.runtime import SHIPPED, open_network
 from cheney.vision.adapter import Adapter
 from cheney.vision.arrange import arrange
 from cheney.vision.assemble import Spread, assemble
+from cheney.vision.backs import examined
 from cheney.vision.corners import presence
 from cheney.vision.detector import Detector
 from cheney.vision.geometry import length
@@ -43,8 +44,8 @@ class Recogniser:
         models: Path = SHIPPED,
     ) -> None:
         self._locator = open_network("locator", models)
-        reader = open_network("reader", models)
-        self._reader = IndexReader(deck.over(reader) if deck else reader, dutch)
+        self._network = open_network("reader", models)
+        self._reader = IndexReader(deck.over(self._network) if deck else self._network, dutch)
         self._detector = Detector(weights) if weights else None
         self.seconds: defaultdict[str, float] = defaultdict(float)
         """The time spent in each step so far."""
@@ -55,7 +56,7 @@ class Recogniser:
             pyramid = Pyramid(frame, flip=view.mirrored)
         spread, look = self.spread(pyramid)
         with self._timed("assemble"):
-            return arrange(spread, look, np.array([pyramid.width, pyramid.height]), view)
+            return arrange(spread, look, pyramid, view)
 
     def spread(self, pyramid: Pyramid) -> tuple[Spread, Look]:
         """The cards in no order, and the look at the whole picture."""
@@ -67,15 +68,15 @@ class Recogniser:
         if self._detector:
             with self._timed("detect"):
                 readings = renamed(readings, boxes, self._detector.detect(pyramid))
-            return self._assemble(readings, boxes), first
-        spread = self._assemble(readings, boxes)
+            return self._assemble(pyramid, readings, boxes), first
+        spread = self._assemble(pyramid, readings, boxes)
 
         if card and _is_doubtful(spread):
             card = _card_height(look) or card
             again = look.zoom * (1.5 if card * look.zoom < 170 else 0.65)
             second = self._look_at_cards(pyramid, look, card, again)
             readings = _best_of(readings + self._read(pyramid, second))
-            spread = self._assemble(readings, _agreed(boxes, second.boxes))
+            spread = self._assemble(pyramid, readings, _agreed(boxes, second.boxes))
         return spread, first
 
     def _look_at_all(self, pyramid: Pyramid) -> Look:
@@ -114,7 +115,9 @@ class Recogniser:
         with self._timed("read"):
             return self._reader.read(pyramid, look.spots)
 
-    def _assemble(self, readings: list[Reading], boxes: list[Box]) -> Spread:
+    def _assemble(self, pyramid: Pyramid, readings: list[Reading], boxes: list[Box]) -> Spread:
+        with self._timed("read"):
+            boxes = examined(self._network, pyramid, boxes)
         with self._timed("assemble"):
             return assemble(_best_of(readings), boxes)
 
@@ -150,11 +153,13 @@ def _is_doubtful(spread: Spread) -> bool:
 
 def _best_of(readings: list[Reading]) -> list[Reading]:
     """One reading for each index, where several were made of it."""
-    kept: list[Reading] = []
-    for reading in sorted(readings, key=lambda r: -presence(r) - 3 * r.odds.max()):
-        spot = reading.spot
-        if all(math.dist(spot.centre, k.spot.centre) > 0.33 * k.spot.height for k in kept):
+    readings = sorted(readings, key=lambda r: -presence(r) - 3 * r.odds.max())
+    centres = np.array([complex(*reading.spot.centre) for reading in readings])
+    kept, free = [], np.ones(len(readings), bool)
+    for n, reading in enumerate(readings):
+        if free[n]:
             kept.append(reading)
+            free &= abs(centres - centres[n]) > 0.33 * reading.spot.height
     return kept
 
 

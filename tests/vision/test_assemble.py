@@ -36,7 +36,7 @@ def test_two_corners_settle_what_neither_is_sure_of():
     corners = [corner(200, {"7C": 0.6, "7S": 0.4}), corner(200, {"7C": 0.6, "2C": 0.4}, -1)]
     (card,) = assemble(corners, [face(200)]).cards
     assert str(card.card) == "7C"
-    assert card.confidence > 0.98
+    assert card.confidence > 0.9
 
 
 def test_corners_that_contradict_each_other_leave_one_unread_card():

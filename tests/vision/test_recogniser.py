@@ -162,6 +162,16 @@ def test_five_with_one_under_an_arm_are_never_four(recogniser, slot, depth):
     assert isinstance(outcome, Declined | Assist)
 
 
+@pytest.mark.parametrize("slot", [0, 4])
+@pytest.mark.parametrize("colour", [(20, 20, 20), (240, 240, 240), (60, 60, 190)])
+def test_five_with_one_under_a_phone_or_a_note_are_never_four(recogniser, slot, colour):
+    layout = row(HAND)
+    picture = scene(layout)
+    (left, top), _, (right, bottom), _ = np.int32(layout[slot].outline())
+    picture[top - 40 : bottom + 40, left - 6 : right + 6] = colour
+    assert isinstance(answer(recogniser.see(picture)), Declined)
+
+
 @pytest.mark.parametrize("slot", range(5))
 def test_five_with_blank_corners_on_one_are_never_four(recogniser, slot):
     layout = row(HAND)
