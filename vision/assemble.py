@@ -12,10 +12,11 @@ from cheney.vision.geometry import Shape, Vector, bare, length
 from cheney.vision.locate import Box, sigmoid
 from cheney.vision.read import CARDS, Reading
 
-NAMED = 0.8
+NAMED = 0.85
 """The confidence from which a card is named; below it, the card is unread."""
 _LEAST_PRESENCE, _PLAINLY_THERE = -5.0, 5.0
-_FACE, _HINT = 0.5, 0.2
+_FACE, _HINT = 0.5, 0.28
+_NARROWEST = 0.42
 _SECOND_COPY = 0.003
 """The prior for a card that has already been seen elsewhere."""
 
@@ -65,7 +66,7 @@ def assemble(readings: list[Reading], boxes: list[Box]) -> Spread:
     for group in sorted(groups, key=lambda g: -g.odds.max() * sigmoid(support(g))):
         odds = group.odds * prior / (group.odds @ prior)
         best, real = int(odds.argmax()), float(sigmoid(support(group)))
-        confidence = float(odds[best] * sigmoid(support(group) + 1.5))
+        confidence = float(odds[best] * sigmoid(1.3 * support(group) - 0.5))
         shape = _outline(group, box_of.get(group))
         if any(_is_stray_corner(group, card, confidence) for card in cards):
             continue
@@ -92,8 +93,9 @@ def assemble(readings: list[Reading], boxes: list[Box]) -> Spread:
 
 
 def _fit_of_size(shape: Shape, heights: list[float]) -> float:
-    """1 for a shape that is about as tall as one of the cards, falling to 0 for a chip or a mat."""
+    """1 for a shape like one of the cards, falling to 0 for a chip or a mat."""
     off = min((abs(math.log(shape.height / height)) for height in heights), default=0)
+    off += max(math.log(_NARROWEST * shape.height / shape.width), 0) * 2
     return float(np.interp(off, (0.25, 0.75), (1, 0)))
 
 

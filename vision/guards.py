@@ -14,7 +14,7 @@ from cheney.vision.locate import Look
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.table import Doubt
 
-SURE_HAND = 0.9
+SURE_HAND = 0.95
 """The probability that every card is right, from which an answer is given."""
 _MIRROR_EVIDENCE = 3.0
 _MOST_FROM_ONE_INDEX = 4.0
@@ -51,11 +51,10 @@ def row_doubts(row: list[Laid], spread: Spread, look: Look, pyramid: Pyramid) ->
     open_slots = [points for points in open_slots if len(points) > 3]
     cloth = Cloth(pyramid, shapes, known)
 
-    def beside_row(cells: Vector, margin: float) -> float:
-        """The area, in cards, of those cells that are near the row and not of the table."""
-        near = cells[~bare(cells, shapes, margin) & bare(cells, known, 0.12)]
-        area = cloth.foreign(near).sum() * look.cell**2
-        return float(area / np.median([shape.area for shape in shapes]))
+    cell = look.cell**2 / float(np.median([shape.area for shape in shapes]))
+    arm, surface = look.cells(look.cover, 2.5), look.cells(look.surface, 1)
+    arm = arm[~bare(arm, shapes, 0.8)]
+    stray = surface[~bare(surface, shapes, 0.9) & bare(surface, known, 0.12)]
 
     def is_taken(slot: Vector) -> bool:
         foreign = (cloth.foreign(slot) & cloth.in_picture(slot)).mean()
@@ -64,15 +63,14 @@ def row_doubts(row: list[Laid], spread: Spread, look: Look, pyramid: Pyramid) ->
 
     held = np.median(steps) < 0.55  # a fan needs a hand; a row on the table does not
     found = {
-        Doubt.COVERED: any(map(is_taken, open_slots))
-        or (not held and beside_row(look.cells(look.cover, 1), 1.3) > 0.6),
+        Doubt.COVERED: any(map(is_taken, open_slots)) or (not held and len(arm) * cell > 0.4),
         Doubt.GAP: _has_gap(steps),
         Doubt.OFF_PICTURE: any(
             cloth.in_picture(_full_size(end, before).points()).mean() < 0.78
             for before, end in ((shapes[1], shapes[0]), (shapes[-2], shapes[-1]))
         ),
         Doubt.UNREAD: any(not bare(trace[None], shapes, 0.9)[0] for trace in spread.traces)
-        or beside_row(look.cells(look.surface, 1), 0.9) > 0.12,
+        or cloth.foreign(stray).sum() * cell > 0.12,
     }
     return tuple(doubt for doubt, holds in found.items() if holds)
 

@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise, product
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from cheney.vision.assemble import Laid
 from cheney.vision.geometry import Shape, Vector, length, rightwards, unit
@@ -81,14 +82,24 @@ def _follows(first: Shape, second: Shape, along: Vector) -> bool:
 
 def find_grid(cards: list[Laid], seat: Seat) -> list[list[Laid | None]] | None:
     """The 4×4 grid, far row first, if enough cards lie in one and a face is read among them."""
-    if not _FEWEST_IN_GRID <= len(cards) <= _SIDE**2 + 4:
+    faces = [card.shape for card in cards if not card.face_down]
+    if len(cards) < _FEWEST_IN_GRID or not 0 < len(faces) <= _SIDE**2 + 4:
         return None
+    height = np.median([face.height for face in faces])
+    cards = [c for c in cards if not c.face_down or 0.55 < c.shape.height / height < 1.7]
     cells = _lattice(cards, away_from(seat))
     if len(cells) < _FEWEST_IN_GRID or not any(cards[n].card for n in cells.values()):
         return None
     places = np.array(list(cells))
-    left, top = places.min(axis=0)
-    if not all(_SIDE - 2 <= span < _SIDE for span in np.ptp(places, axis=0)):
+    left, top = max(
+        product(*map(np.unique, places.T)), key=lambda corner: _within(places, corner).sum()
+    )
+    beside = [cards[n] for n in compress(cells.values(), ~_within(places, (left, top)))]
+    full = len(cells) - len(beside) == _SIDE**2
+    # The rest of the deck may lie in line with a full grid.
+    if len(beside) > 2 * full or not all(card.face_down for card in beside):
+        return None
+    if np.ptp(places, axis=0).min() < _SIDE - 2:
         return None
     return [
         [
@@ -97,6 +108,10 @@ def find_grid(cards: list[Laid], seat: Seat) -> list[list[Laid | None]] | None:
         ]
         for r in range(_SIDE)
     ]
+
+
+def _within(places: NDArray[np.int_], corner: tuple[int, ...]) -> NDArray[np.bool_]:
+    return np.asarray(((places >= corner) & (places < np.add(corner, _SIDE))).all(axis=1))
 
 
 def _lattice(cards: list[Laid], away: Vector) -> dict[tuple[int, int], int]:

@@ -20,6 +20,7 @@ from cheney.vision.detector import Detector
 from cheney.vision.geometry import length
 from cheney.vision.guards import SURE_HAND
 from cheney.vision.locate import Box, Look, Region, borne_out, locate
+from cheney.vision.lookalikes import with_lookalikes
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.read import IndexReader, Reading
 from cheney.vision.rename import renamed
@@ -86,7 +87,9 @@ class Recogniser:
         look = self._locate(pyramid, whole, zoom)
         if _clearness(look) < _CLEAR:  # a huge card's pips pass for small cards, or for nothing
             far = self._locate(pyramid, whole, zoom * _STEP_BACK)
-            look = far if _clearness(far) > _clearness(look) + 0.1 else look
+            back = max((box.score for box in look.boxes if box.face_down), default=0)
+            if _clearness(far) > max(_clearness(look) + 0.1, _CLEAR * max(back, 0.5)):
+                look = far
         card = _card_height(look)
         if card and card * look.zoom > _LARGE_CARD:
             return self._locate(pyramid, whole, _EASY_CARD * 1.2 / card)
@@ -119,7 +122,7 @@ class Recogniser:
         with self._timed("read"):
             boxes = examined(self._network, pyramid, boxes)
         with self._timed("assemble"):
-            return assemble(_best_of(readings), boxes)
+            return with_lookalikes(assemble(_best_of(readings), boxes), boxes, pyramid)
 
     @contextmanager
     def _timed(self, step: str) -> Iterator[None]:
@@ -129,9 +132,9 @@ class Recogniser:
 
 
 def _clearness(look: Look) -> float:
-    """How sure the look is of its best card and its best index, from 0 to 1."""
-    box = max((box.score for box in look.boxes), default=0)
-    return (box + max((spot.score for spot in look.spots), default=0)) / 2
+    """How sure the look is of its best face and its best index, from 0 to 1."""
+    box = max((box.score for box in look.boxes if not box.face_down), default=0)
+    return math.sqrt(box * max((spot.score for spot in look.spots), default=0))
 
 
 def _card_height(look: Look) -> float | None:

@@ -1,6 +1,7 @@
 """The shipped weights on the cards that the project draws."""
 
 import random
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,6 +11,9 @@ from cheney.acts import Assist, Declined, answer
 from cheney.demo.scenes import Arm, Placed, fan, grid, row, scatter, scene
 from cheney.tricks.cards import DECK
 from cheney.tricks.notation import parse_card, spell
+from cheney.vision.assemble import Spread
+from cheney.vision.lookalikes import with_lookalikes
+from cheney.vision.pyramid import Pyramid
 from cheney.vision.table import Doubt, Seat, View
 from tests.builders import good_grid
 
@@ -117,6 +121,28 @@ def test_a_grid_is_read_from_the_seat(recogniser, seat, angle):
 def test_a_grid_with_a_cell_missing_is_still_a_grid(recogniser):
     table = recogniser.see(scene(grid(good_grid(1))[1:], (1920, 1080)))
     assert [cell is None for line in table.grid for cell in line] == [True] + [False] * 15
+
+
+def test_two_backs_on_each_other_are_two(recogniser):
+    backs = [Placed(None, -0.4, 0, 5), Placed(None, 0.3, 0, 12), Placed(None, 0.35, 0, -8)]
+    assert recogniser.see(scene(backs)).face_down == 3
+
+
+def test_the_deck_may_lie_in_line_with_a_grid(recogniser):
+    layout = grid(good_grid(1))
+    deck = replace(layout[7], card=None, x=2 * layout[7].x - layout[6].x)
+    table = recogniser.see(scene([*layout, deck], (1920, 1080)))
+    assert answer(table).judgement.consistent
+
+
+def test_backs_of_a_grid_that_the_locator_missed_are_found_by_likeness(recogniser):
+    layout = grid(good_grid(1))
+    gone = next(placed for placed in layout if placed.card is None)
+    pyramid = Pyramid(scene([placed for placed in layout if placed is not gone], (1920, 1080)))
+    spread, look = recogniser.spread(pyramid)
+    faces = Spread([card for card in spread.cards if card.card], [])
+    one_back = [box for box in look.boxes if box.face_down][:1]
+    assert len(with_lookalikes(faces, one_back, pyramid).cards) == 15
 
 
 def test_a_joker_is_read_and_declined(recogniser):
