@@ -28,8 +28,9 @@ class Corners:
     @cached_property
     def odds(self) -> Vector:
         """The probability of each of `CARDS`, from all the corners."""
-        odds = np.prod([_evidence(reading) for reading in self.readings], axis=0)
-        odds **= len(self.readings) ** -_SHARED_FAULTS
+        evidence = np.array([_evidence(reading) for reading in self.readings])
+        told = np.log(evidence.max(axis=1) * len(CARDS)) + 1e-6
+        odds = evidence.prod(axis=0) ** (told.sum() / told.max()) ** -_SHARED_FAULTS
         return np.asarray(odds / odds.sum())
 
     @cached_property

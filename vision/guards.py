@@ -45,7 +45,8 @@ def row_doubts(row: list[Laid], spread: Spread, look: Look, pyramid: Pyramid) ->
         return ()
     shapes = [card.shape for card in row]
     known = [card.shape for card in spread.cards]
-    steps = [_step(a, b) for a, b in pairwise(shapes)]
+    width = float(np.median([shape.width for shape in shapes]))
+    steps = [_step(a, b) / width for a, b in pairwise(row)]
     slots = [_next_place(shapes[1], shapes[0]), _next_place(shapes[-2], shapes[-1])]
     open_slots = [points[bare(points, known, 0.03)] for points in (s.points() for s in slots)]
     open_slots = [points for points in open_slots if len(points) > 3]
@@ -61,9 +62,17 @@ def row_doubts(row: list[Laid], spread: Spread, look: Look, pyramid: Pyramid) ->
         hand = look.at(look.cover, slot).mean()
         return bool(hand > 0.55 or (hand > 0.3 and foreign > 0.3) or (not held and foreign > 0.7))
 
+    def is_half_hidden(card: Shape) -> bool:
+        points = card.points()
+        upper = points[((points - card.middle) @ card.up > 0) & cloth.in_picture(points)]
+        return bool(look.at(look.surface, upper).sum() < 0.5 * len(upper))
+
     held = np.median(steps) < 0.55  # a fan needs a hand; a row on the table does not
     found = {
-        Doubt.COVERED: any(map(is_taken, open_slots)) or (not held and len(arm) * cell > 0.4),
+        Doubt.COVERED: any(map(is_taken, open_slots))
+        or any(is_half_hidden(card.shape) for card in row if card.card)
+        or any(_is_oversized(card, row) for card in row if card.face_down)
+        or (not held and len(arm) * cell > 0.4),
         Doubt.GAP: _has_gap(steps),
         Doubt.OFF_PICTURE: any(
             cloth.in_picture(_full_size(end, before).points()).mean() < 0.78
@@ -75,14 +84,31 @@ def row_doubts(row: list[Laid], spread: Spread, look: Look, pyramid: Pyramid) ->
     return tuple(doubt for doubt, holds in found.items() if holds)
 
 
-def _step(first: Shape, second: Shape) -> float:
-    """From one card to the next, in card widths."""
-    return length(top_of(second) - top_of(first)) / ((first.width + second.width) / 2)
+def _step(first: Laid, second: Laid) -> float:
+    """From one card to the next. In a fan, indices are surer than outlines."""
+    start, end = _top_left_index(first), _top_left_index(second)
+    if start is None or end is None:
+        start, end = top_of(first.shape), top_of(second.shape)
+    return length(end - start)
+
+
+def _top_left_index(card: Laid) -> Vector | None:
+    up, middle = card.shape.up, card.shape.middle
+    for reading in card.readings:
+        if reading.spot.up @ up > 0 and (reading.spot.centre - middle) @ rightwards(up) < 0:
+            return reading.spot.centre
+    return None
+
+
+def _is_oversized(back: Laid, row: list[Laid]) -> bool:
+    """A phone or a notebook can pass for a back, and could lie on a card."""
+    faces = [card.shape.height for card in row if card.card]
+    return bool(faces and back.shape.height > 1.18 * np.median(faces))
 
 
 def _has_gap(steps: list[float]) -> bool:
     *others, widest = sorted(steps)
-    return widest > 2.05 or bool(others and widest > 1.85 * np.median(others))
+    return widest > 2.05 or bool(others and widest > 1.8 * np.median(others))
 
 
 def _next_place(before: Shape, end: Shape) -> Shape:

@@ -32,6 +32,13 @@ def named(spread):
     return sorted(str(card.card) for card in spread.cards)
 
 
+def test_a_corner_that_says_nothing_takes_nothing_away():
+    (card,) = assemble(
+        [corner(200, {"7C": 1}), corner(200, dict.fromkeys(NAMES, 1 / 53), -1)], [face(200)]
+    ).cards
+    assert card.confidence > 0.99
+
+
 def test_two_corners_settle_what_neither_is_sure_of():
     corners = [corner(200, {"7C": 0.6, "7S": 0.4}), corner(200, {"7C": 0.6, "2C": 0.4}, -1)]
     (card,) = assemble(corners, [face(200)]).cards
