@@ -4,6 +4,7 @@ The two take turns in one process, with the same threads. Making the stock detec
 untrained) needs the `train` extra.
 """
 
+import json
 import shutil
 import tempfile
 import time
@@ -27,11 +28,12 @@ def export_stock_detector(path: Path) -> None:
 
     # isort: split
     from ultralytics import YOLO
-    from ultralytics.nn.tasks import DetectionModel
+    from ultralytics.nn.tasks import yaml_model_load
 
-    stock = YOLO("yolo11n.yaml")
-    stock.model = DetectionModel("yolo11n.yaml", nc=52, verbose=False)
-    stock.model.task, stock.model.pt_path = "detect", str(path.with_name("made.pt"))
+    design = path.with_name("yolo11n-cards.yaml")
+    design.write_text(json.dumps(yaml_model_load("yolo11n.yaml") | {"nc": 52}))
+    stock = YOLO(design)
+    stock.model.pt_path = str(path.with_name("made.pt"))
     shutil.move(stock.export(format="onnx", imgsz=640, simplify=False), path)
 
 

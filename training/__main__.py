@@ -15,8 +15,8 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=Path("runs/data"))
     parser.add_argument("--runs", type=Path, default=Path("runs"), help="for checkpoints")
     parser.add_argument("--out", type=Path, default=Path("runs/models"), help="for the ONNX files")
-    parser.add_argument("--locator-steps", type=int, default=12000)
-    parser.add_argument("--reader-steps", type=int, default=12000)
+    parser.add_argument("--locator-steps", type=int, default=30000)
+    parser.add_argument("--reader-steps", type=int, default=19500)
     parser.add_argument("--threads", type=int, default=1, help="for each network")
     options = parser.parse_args()
     if not find_spec("ultralytics"):
@@ -34,7 +34,7 @@ def main() -> None:
 
     with multiprocessing.get_context("spawn").Pool(len(jobs)) as pool:
         pool.starmap(train_network, jobs)
-    export(options.runs, options.out)
+    export(options.runs, options.data, options.out)
     print(f"exported to {options.out}")
 
 

@@ -2,15 +2,20 @@
 
 import hashlib
 import json
+import pickle
 import warnings
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from cheney.models import shapes
 from cheney.models.runtime import MANIFEST_VERSION
+from cheney.vision.patches import slipped_crop
+from datasets.camera import decompressed
 from training.locator import Locator
+from training.quantise import quantise
 from training.reader import Reader
 
 
@@ -26,7 +31,7 @@ class _FromPixels(nn.Module):
         return first, second
 
 
-def export(runs: Path, folder: Path) -> None:
+def export(runs: Path, data: Path, folder: Path) -> None:
     """Write both networks' averaged weights, and their manifest, into a folder."""
     folder.mkdir(parents=True, exist_ok=True)
     locator, reader = Locator(), Reader()
@@ -44,6 +49,14 @@ def export(runs: Path, folder: Path) -> None:
     _write(locator, (1, 256, 320, 3), free, folder / "locator.onnx")
     free = {name: {0: "n"} for name in ("pictures", "outputs", "features")}
     _write(reader, (2, *shapes.CROP_SIZE[::-1], 3), free, folder / "reader.onnx")
+
+    shard = max(data.glob("composed-*.scenes"))
+    scenes, patches = pickle.loads(shard.read_bytes()), np.load(shard.with_suffix(".npy"))
+    quantise(folder / "locator.onnx", (decompressed(scene.jpeg)[None] for scene in scenes[:64]))
+    crops = (
+        slipped_crop(pixels, np.zeros(4), np.zeros(2), False) for pixels in patches["pixels"][:512]
+    )
+    quantise(folder / "reader.onnx", (crop[None] for crop in crops))
 
     files = [folder / f"{name}.onnx" for name in steps]
     digests = {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}

@@ -33,6 +33,9 @@ def with_lookalikes(spread: Spread, boxes: list[Box], pyramid: Pyramid) -> Sprea
     def belongs(shape: Shape) -> bool:
         return length(shape.middle - middle) < 3.6 * height and 0.65 < shape.height / height < 1.5
 
+    squared = abs(np.mean([complex(*face.up) ** 4 for face in faces])) > 0.75
+    if not (squared and all(map(belongs, faces))):
+        return spread
     cards = list(spread.cards)
     models = [box for box in boxes if box.face_down and belongs(box.shape)]
     models.sort(key=lambda box: length(box.shape.middle - middle) / height - 2 * box.score)

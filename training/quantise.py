@@ -1,0 +1,35 @@
+"""Eight-bit convolutions, which a CPU runs over twice as fast."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import onnx
+from onnxruntime.quantization import QuantFormat, QuantType, quantize_static
+
+from datasets.chance import Image
+
+
+class _Examples:
+    def __init__(self, batches: Iterable[Image]) -> None:
+        self._inputs = ({"pictures": batch} for batch in batches)
+
+    def get_next(self) -> dict[str, Image] | None:
+        return next(self._inputs, None)
+
+
+def quantise(path: Path, batches: Iterable[Image]) -> None:
+    """Rewrite an ONNX file, with ranges taken from these inputs. The heads stay in floats."""
+    nodes = onnx.load(path).graph.node
+    hidden = {name for node in nodes if node.op_type == "Relu" for name in node.input}
+    heads = [node.name for node in nodes if node.op_type == "Conv" and node.output[0] not in hidden]
+    quantize_static(
+        path,
+        path,
+        _Examples(batches),
+        quant_format=QuantFormat.QDQ,
+        per_channel=True,
+        reduce_range=True,  # or sums overflow on processors without VNNI
+        activation_type=QuantType.QUInt8,
+        op_types_to_quantize=["Conv", "Relu", "MaxPool", "Resize"],
+        nodes_to_exclude=heads,
+    )
