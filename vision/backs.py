@@ -10,7 +10,8 @@ from cheney.vision.locate import Box, sigmoid
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.read import ReaderNetwork, run_reader, softmax
 
-_BACK, _DOUBLED = 0.45, 0.6
+_BACK, _DOUBLED = 0.45, 0.55
+_GLANCES = np.array([1, -1, 0.9, -0.9]) * shapes.BOX_AS_INDEX
 _USUALLY_A_BACK = 2.0
 """The log-odds that a box in the reader's training holds a back."""
 
@@ -22,9 +23,13 @@ def examined(network: ReaderNetwork, pyramid: Pyramid, boxes: list[Box]) -> list
     crops = [
         pyramid.upright(box.shape.middle, box.shape.up * box.shape.height * way, shapes.CROP_SIZE)
         for box in backs
-        for way in (shapes.BOX_AS_INDEX, -shapes.BOX_AS_INDEX)
+        for way in _GLANCES
     ]
-    odds = run_reader(network, crops)[0][:, shapes.BACKS_ODDS].reshape(-1, 2, 3).mean(axis=1)
+    odds = (
+        run_reader(network, crops)[0][:, shapes.BACKS_ODDS]
+        .reshape(-1, len(_GLANCES), 3)
+        .mean(axis=1)
+    )
     kept = [box for box in boxes if box not in backs]
     for box, (none, one, two) in zip(backs, softmax(odds) + 1e-6, strict=True):
         evidence = np.clip(np.log((one + two) / none) - _USUALLY_A_BACK, -2, 1.5)

@@ -85,8 +85,7 @@ def find_grid(cards: list[Laid], seat: Seat) -> list[list[Laid | None]] | None:
     faces = [card.shape for card in cards if not card.face_down]
     if len(cards) < _FEWEST_IN_GRID or not 0 < len(faces) <= _SIDE**2 + 4:
         return None
-    height = np.median([face.height for face in faces])
-    cards = [c for c in cards if not c.face_down or 0.55 < c.shape.height / height < 1.7]
+    cards = [card for card in cards if not card.face_down or _goes_with(card.shape, faces)]
     cells = _lattice(cards, away_from(seat))
     if len(cells) < _FEWEST_IN_GRID or not any(cards[n].card for n in cells.values()):
         return None
@@ -110,6 +109,13 @@ def find_grid(cards: list[Laid], seat: Seat) -> list[list[Laid | None]] | None:
     ]
 
 
+def _goes_with(back: Shape, faces: list[Shape]) -> bool:
+    """Whether a back is near the faces and of their size, unlike a tile of the floor."""
+    face = min(faces, key=lambda face: length(face.middle - back.middle))
+    away = length(face.middle - back.middle) / face.height
+    return away < 4 and abs(math.log(back.height / face.height)) < 0.36 + 0.04 * away
+
+
 def _within(places: NDArray[np.int_], corner: tuple[int, ...]) -> NDArray[np.bool_]:
     return np.asarray(((places >= corner) & (places < np.add(corner, _SIDE))).all(axis=1))
 
@@ -117,7 +123,8 @@ def _within(places: NDArray[np.int_], corner: tuple[int, ...]) -> NDArray[np.boo
 def _lattice(cards: list[Laid], away: Vector) -> dict[tuple[int, int], int]:
     """Grow whole-number places outwards from the middle card, refitting the perspective."""
     middles = np.array([card.shape.middle for card in cards])
-    start = int(np.linalg.norm(middles - np.median(middles, axis=0), axis=1).argmin())
+    centre = np.median(middles[[not card.face_down for card in cards]], axis=0)
+    start = int(np.linalg.norm(middles - centre, axis=1).argmin())
     offsets = middles - middles[start]
     distances = np.linalg.norm(offsets, axis=1)
     quadrupled = np.angle(np.sum([(complex(*c.shape.up) / complex(*away)) ** 4 for c in cards]))

@@ -15,15 +15,14 @@ from cheney.vision.locate import Box
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.table import Seat
 
-_GRID, _FEWEST_FACES = 16, 6
-"""With fewer faces, the cards may be a hand, and a guess must not add to its row."""
+_GRID, _FEWEST_FACES = 16, 4
 _CARD, _FIELD = 24, 220
 """Pixels of a card's height, and of the square that is searched."""
-_ALIKE, _SAME_TINT = 0.72, 0.12
+_ALIKE, _SAME_TINT, _ILLEGIBLE = 0.7, 0.12, 0.3
 
 
 def with_lookalikes(spread: Spread, boxes: list[Box], pyramid: Pyramid) -> Spread:
-    """The spread with the backs that it lacks, if they bring it near to a full grid."""
+    """The spread with the backs that it lacks, if they make a grid of it."""
     faces = [card.shape for card in spread.cards if card.card]
     if not _FEWEST_FACES <= len(faces) < _GRID:
         return spread
@@ -33,20 +32,31 @@ def with_lookalikes(spread: Spread, boxes: list[Box], pyramid: Pyramid) -> Sprea
     def belongs(shape: Shape) -> bool:
         return length(shape.middle - middle) < 3.6 * height and 0.65 < shape.height / height < 1.5
 
-    squared = abs(np.mean([complex(*face.up) ** 4 for face in faces])) > 0.75
+    squared = abs(np.mean([complex(*face.up) ** 4 for face in faces])) > 0.6
     if not (squared and all(map(belongs, faces))):
         return spread
-    cards = list(spread.cards)
+    blanks = [card for card in spread.cards if card.unread and card.confidence < _ILLEGIBLE]
+    cards = [card for card in spread.cards if card not in blanks]
     models = [box for box in boxes if box.face_down and belongs(box.shape)]
     models.sort(key=lambda box: length(box.shape.middle - middle) / height - 2 * box.score)
+    if len(faces) + len(models) < _GRID / 2:
+        return spread
     for model in models[:4]:
-        if (grid := find_grid(cards, Seat.BOTTOM)) and all(map(all, grid)):
+        if _is_full(cards):
             break
         for likeness, shape in _matches(model.shape, middle, pyramid):
             free = all(shape.overlap(card.shape) < 0.2 for card in cards)
             if free and belongs(shape):
                 cards.append(Laid(shape, None, likeness, face_down=True))
-    return Spread(cards, spread.traces) if len(cards) >= _GRID - 2 else spread
+    if _is_full(cards):  # what seemed a face without an index was a back, or lies beside the grid
+        return Spread(cards, spread.traces)
+    blanks = [b for b in blanks if all(b.shape.overlap(card.shape) < 0.5 for card in cards)]
+    return Spread(cards + blanks, spread.traces) if find_grid(cards, Seat.BOTTOM) else spread
+
+
+def _is_full(cards: list[Laid]) -> bool:
+    grid = find_grid(cards, Seat.BOTTOM)
+    return grid is not None and all(map(all, grid))
 
 
 def _matches(model: Shape, middle: Vector, pyramid: Pyramid) -> list[tuple[float, Shape]]:
@@ -56,7 +66,7 @@ def _matches(model: Shape, middle: Vector, pyramid: Pyramid) -> list[tuple[float
     field = pyramid.upright(middle, model.up * pixel * INDEX_HEIGHT, (_FIELD, _FIELD))
     field = np.asarray(cv2.GaussianBlur(field, (0, 0), 0.9), np.uint8)
     found = []
-    for scale, way in product((1, 0.9, 1.1), (1, -1)):
+    for scale, way in product((1, 0.88, 1.14), (1, -1)):
         sides = round(size[0] * scale), round(size[1] * scale)
         up = model.up * way * pixel * INDEX_HEIGHT / scale
         patch = cv2.GaussianBlur(pyramid.upright(model.middle, up, sides), (0, 0), 0.9)
