@@ -1,0 +1,42 @@
+"""The shipped weights must score what the model card says that they score."""
+
+import re
+
+from benchmarks.accuracy import loaded, score
+from benchmarks.drawn import drawn_scenes
+from benchmarks.material import dev_photos, kept_out_photos
+from tests.manual import DOCS
+
+# Processors round differently, which can tip one doubtful card either way.
+LEEWAY = 1
+
+
+def stated(column):
+    """One column of the model card's accuracy table, by the first word of each row."""
+    page = (DOCS / "model-card.md").read_text(encoding="utf-8")
+    section = page.split("## Accuracy")[1].split("\n## ")[0]
+    heads, _, *rows = (line.split("|")[1:-1] for line in re.findall(r"(?m)^\|.*", section))
+    at = [head.strip() for head in heads].index(column)
+    return {row[0].split()[0]: float(row[at]) for row in rows}
+
+
+def assert_scores_as_stated(recogniser, pictures, column):
+    tally, _, phantoms = score(recogniser, pictures)
+    figures = stated(column)
+    assert tally.photos == figures["pictures"]
+    assert tally.wrong <= figures["wrong"]
+    assert phantoms <= figures["phantom"]
+    for name, share in tally.shares.items():
+        assert share.part + LEEWAY >= round(figures[name] * share.whole), (name, share.value)
+
+
+def test_drawn_scenes(recogniser):
+    assert_scores_as_stated(recogniser, drawn_scenes(), "Drawn")
+
+
+def test_dev_photos(recogniser, photos):
+    assert_scores_as_stated(recogniser, loaded(dev_photos(photos)), "Dev")
+
+
+def test_kept_out_photos(recogniser, photos):
+    assert_scores_as_stated(recogniser, loaded(kept_out_photos(photos)), "Kept out")
