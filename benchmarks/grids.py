@@ -43,7 +43,7 @@ def outcomes(recogniser: Recogniser, art: Art, scenes: int) -> Counter[str]:
 
 def main() -> None:
     parser = material_parser(__doc__)
-    parser.add_argument("--scenes", type=int, default=200)
+    parser.add_argument("--scenes", type=int, default=600)
     options = parser.parse_args()
     art = Art(options.material / "art", kept_out=True)
     counts = outcomes(Recogniser(models=options.models), art, options.scenes)

@@ -53,7 +53,9 @@ def _woven(art: Art, size: tuple[int, int], chance: Chance) -> Image:
 def _boards(art: Art, size: tuple[int, int], chance: Chance) -> Image:
     """Parquet, planks or tiles: rectangles that are no cards."""
     rows, columns = chance.randint(4, 32), chance.randint(2, 6)
-    shade = cv2.resize(chance.array(rows, columns), (256, 256), None, 0, 0, cv2.INTER_NEAREST)
+    shade: Image = cv2.resize(
+        chance.array(rows, columns), (256, 256), None, 0, 0, cv2.INTER_NEAREST
+    )
     shade += cv2.resize(chance.array(chance.randint(60, 256), 12), (256, 256)) * chance.random()
     joints = np.arange(256) * np.array([[rows], [columns]]) % 256 < [[rows], [columns]]
     shade -= (joints[0][:, None] | joints[1]) * chance.uniform(0, 4)

@@ -14,7 +14,7 @@ LEEWAY = 1
 def stated(column):
     """One column of the model card's accuracy table, by the first word of each row."""
     page = (DOCS / "model-card.md").read_text(encoding="utf-8")
-    section = page.split("## Accuracy")[1].split("\n## ")[0]
+    section = page.split("## Accuracy")[1].split("\n\n")[2]
     heads, _, *rows = (line.split("|")[1:-1] for line in re.findall(r"(?m)^\|.*", section))
     at = [head.strip() for head in heads].index(column)
     return {row[0].split()[0]: float(row[at]) for row in rows}

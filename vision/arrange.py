@@ -4,11 +4,11 @@ import numpy as np
 
 from cheney.vision.assemble import Laid, Spread
 from cheney.vision.geometry import Vector, bare
-from cheney.vision.guards import row_doubts, table_doubts
+from cheney.vision.guards import lie_among_backs, row_doubts, table_doubts
 from cheney.vision.layout import find_grid, find_row, reading_order
 from cheney.vision.locate import Look
 from cheney.vision.pyramid import Pyramid
-from cheney.vision.table import Point, Sighting, Table, View
+from cheney.vision.table import Doubt, Point, Sighting, Table, View
 
 
 def arrange(spread: Spread, look: Look, pyramid: Pyramid, view: View) -> Table:
@@ -25,10 +25,11 @@ def arrange(spread: Spread, look: Look, pyramid: Pyramid, view: View) -> Table:
     ordered = [card for line in grid for card in line if card] if grid else row or []
     placed = [sighting(card) for card in ordered]
     loose = [sighting(card) for card in reading_order(cards, view.seat)]
+    broken = not (grid or row) and lie_among_backs(cards)
     in_place = iter(placed)
     return Table(
         sightings=tuple(next(in_place) if card in placed else card for card in loose),
-        doubts=table_doubts(spread, view.mirrored),
+        doubts=table_doubts(spread, view.mirrored) + (Doubt.BROKEN_GRID,) * broken,
         row=tuple(placed) if row else None,
         row_doubts=row_doubts(row, spread, look, pyramid) if row else (),
         grid=tuple(tuple(sighting(c) if c else None for c in line) for line in grid)

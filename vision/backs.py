@@ -6,7 +6,7 @@ import numpy as np
 
 from cheney.models import shapes
 from cheney.vision.geometry import CARD_ASPECT, Shape, rightwards
-from cheney.vision.locate import Box, sigmoid
+from cheney.vision.locate import LEAST_BOX, Box, sigmoid
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.read import ReaderNetwork, run_reader, softmax
 
@@ -19,7 +19,11 @@ _USUALLY_A_BACK = 2.0
 def examined(network: ReaderNetwork, pyramid: Pyramid, boxes: list[Box]) -> list[Box]:
     """The boxes, with the reader's word on whether each back is one, two, or no back at all."""
     size = pyramid.width, pyramid.height
-    backs = [box for box in boxes if box.face_down and _is_whole(box.shape, size)]
+    backs = [
+        box
+        for box in boxes
+        if box.face_down and box.score > LEAST_BOX and _is_whole(box.shape, size)
+    ]
     crops = [
         pyramid.upright(box.shape.middle, box.shape.up * box.shape.height * way, shapes.CROP_SIZE)
         for box in backs

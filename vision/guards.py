@@ -16,6 +16,7 @@ from cheney.vision.table import Doubt
 
 SURE_HAND = 0.95
 """The probability that every card is right, from which an answer is given."""
+_CROWD = 6
 _MIRROR_EVIDENCE = 3.0
 _MOST_FROM_ONE_INDEX = 4.0
 
@@ -37,6 +38,13 @@ def table_doubts(spread: Spread, flipped: bool) -> tuple[Doubt, ...]:
         Doubt.UNSURE: math.prod(card.confidence for card in cards if card.card) < SURE_HAND,
     }
     return tuple(doubt for doubt, holds in found.items() if holds)
+
+
+def lie_among_backs(cards: list[Laid]) -> bool:
+    """Whether so many backs crowd the faces that they are likelier a grid than a hand."""
+    faces = [card.shape for card in cards if not card.face_down]
+    backs = np.array([card.shape.middle for card in cards if card.face_down]).reshape(-1, 2)
+    return bool((~bare(backs, faces, 1.1)).sum() >= _CROWD)
 
 
 def row_doubts(row: list[Laid], spread: Spread, look: Look, pyramid: Pyramid) -> tuple[Doubt, ...]:

@@ -95,8 +95,11 @@ def find_grid(cards: list[Laid], seat: Seat) -> list[list[Laid | None]] | None:
     )
     beside = [cards[n] for n in compress(cells.values(), ~_within(places, (left, top)))]
     full = len(cells) - len(beside) == _SIDE**2
-    # The rest of the deck may lie in line with a full grid.
-    if len(beside) > 2 * full or not all(card.face_down for card in beside):
+    framed = np.ptp(places[[not cards[n].face_down for n in cells.values()]], axis=0).min() == 3
+    # The deck, or a chequered cloth, may lie in line with a grid whose place is plain.
+    if len(beside) > (len(cells) if full and framed else 2 * full) or not all(
+        card.face_down for card in beside
+    ):
         return None
     if np.ptp(places, axis=0).min() < _SIDE - 2:
         return None

@@ -16,7 +16,7 @@ from cheney.vision.table import Frame
 Region = tuple[float, float, float, float]
 """Left, top, right and bottom, in pixels of the picture."""
 
-_LEAST_HEAT, _LEAST_BOX = 0.13, 0.2
+_LEAST_HEAT, LEAST_BOX = 0.13, 0.2
 _MOST_SPOTS, _MOST_BOXES = 260, 700
 _SAME_BOX, _FILLED = 0.62, 0.75
 _BRIGHT_ENOUGH = 170
@@ -104,7 +104,8 @@ def borne_out(boxes: list[Box], look: Look, enough: float) -> list[Box]:
         shown = look.at(look.surface, points)
         in_view = (shown > 0).sum() - look.at(look.cover, points).sum() / 2
         score = box.score * min(shown.sum() / max(in_view, 1) / enough, 1)
-        kept += [replace(box, score=score)] * bool(score > _LEAST_BOX)
+        if score > LEAST_BOX or (box.face_down and box.score > 2 * LEAST_BOX):
+            kept.append(replace(box, score=score))  # a doubted back may yet have lookalikes
     return kept
 
 
@@ -146,7 +147,7 @@ def _spots(maps: NDArray[np.float32], origin: Vector, zoom: float) -> list[Spot]
 
 def _boxes(outputs: NDArray[np.float32], origin: Vector, zoom: float) -> list[Box]:
     scores = outputs[4:-1].max(axis=0)
-    likely = np.nonzero((scores > _LEAST_BOX) & (outputs[2:4].min(axis=0) > 4))[0]
+    likely = np.nonzero((scores > LEAST_BOX) & (outputs[2:4].min(axis=0) > 4))[0]
     likely = likely[np.argsort(-scores[likely])[:_MOST_BOXES]]
     rows = outputs[:, likely].T.tolist()
     turned = [((x, y), (w, h), math.degrees(turn)) for x, y, w, h, *_, turn in rows]

@@ -19,7 +19,7 @@ from cheney.vision.corners import presence
 from cheney.vision.detector import Detector
 from cheney.vision.geometry import length
 from cheney.vision.guards import SURE_HAND
-from cheney.vision.locate import Box, Look, Region, borne_out, locate
+from cheney.vision.locate import LEAST_BOX, Box, Look, Region, borne_out, locate
 from cheney.vision.lookalikes import with_lookalikes
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.read import IndexReader, Reading
@@ -98,7 +98,7 @@ class Recogniser:
     def _look_at_cards(self, pyramid: Pyramid, look: Look, card: float, zoom: float) -> Look:
         """Look again at the part of the picture in which an earlier look found anything."""
         spots = [spot.centre for spot in look.spots if spot.score > 0.2]
-        corners = [box.shape.corners for box in look.boxes]
+        corners = [box.shape.corners for box in look.boxes if box.score > LEAST_BOX]
         points = np.vstack([look.cells(look.surface), *spots, *corners])
         size = pyramid.width, pyramid.height
         if not len(points):

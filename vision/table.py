@@ -39,6 +39,7 @@ class Doubt(Enum):
     UNREAD = "A card could not be read. Uncover its corner, add light or move the camera closer."
     TWICE = "One card shows twice. Use one deck, and take away any screen or mirror that shows it."
     UNSURE = "The cards are not clear enough. Add light, move the camera closer or hold it still."
+    BROKEN_GRID = "This may be part of a grid. Lay it on a plain cloth, or move the backs away."
     GAP = "The row has a gap where a card could be. Lay the cards evenly, side by side."
     COVERED = "Something beside the row could be covering a card. Move hands and objects away."
     OFF_PICTURE = "The row may run off the picture. Move it to the middle, or the camera back."

@@ -128,6 +128,20 @@ def test_two_backs_on_each_other_are_two(recogniser):
     assert recogniser.see(scene(backs)).face_down == 3
 
 
+def test_five_faces_in_what_is_left_of_a_grid_are_no_hand(recogniser):
+    layout = grid("3S down 9S down down AH down 7C down down KD down down down down down")
+    layout += [replace(placed, y=placed.y + 0.21) for placed in layout[12:]]
+    smaller = [replace(p, x=p.x * 0.7, y=p.y * 0.7, height=p.height * 0.7) for p in layout]
+    assert recogniser.see(scene(smaller, (1920, 1080))).doubts == (Doubt.BROKEN_GRID,)
+
+
+@pytest.mark.parametrize("gone", [5, 6, 9, 10])
+def test_a_hole_in_a_grid_is_no_back(recogniser, gone):
+    layout = grid(good_grid(1))
+    del layout[gone]
+    assert isinstance(answer(recogniser.see(scene(layout, (1920, 1080)))), Declined)
+
+
 def test_the_deck_may_lie_in_line_with_a_grid(recogniser):
     layout = grid(good_grid(1))
     deck = replace(layout[7], card=None, x=2 * layout[7].x - layout[6].x)
