@@ -67,7 +67,7 @@ def _without_strangers(cards: list[Laid], faces: list[Shape], pyramid: Pyramid) 
 
     def pixels(shape: Shape) -> Vector:
         up = shape.up * shape.height * INDEX_HEIGHT / _CARD
-        return pyramid.upright(shape.middle, up, (13, 19)).reshape(-1, 3).astype(float) + 12
+        return np.asarray(pyramid.upright(shape.middle, up, (13, 19)).reshape(-1, 3) + 12.0, float)
 
     def colour(back: Shape) -> Vector:
         """Against the paper of the nearest face, which is lit alike."""
