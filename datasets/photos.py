@@ -58,7 +58,8 @@ def _labelled(
     source: Path, label: dict[str, Any], recogniser: Recogniser, reader: IndexReader
 ) -> Photo:
     picture = load_picture(source / label["image"])
-    spread, look = recogniser.spread(Pyramid(picture))
+    pyramid = Pyramid(picture)
+    spread, look = recogniser.spread(pyramid)
     indices, found = [], set()
     for card in spread.cards:
         for reading in card.readings:
@@ -77,7 +78,7 @@ def _labelled(
     ]
     decoys = [
         spot
-        for spot, reading in zip(others, reader.read(Pyramid(picture), others), strict=True)
+        for spot, reading in zip(others, reader.read(pyramid, others), strict=True)
         if complete and not _near_a_corner(spot, named) and not _reads_as(reading, label["cards"])
     ]
     unsure = [IndexLabel(s.centre, s.up, s.middle, 0.5, -1, -1) for s in others if s not in decoys]

@@ -83,8 +83,9 @@ def assemble(readings: list[Reading], boxes: list[Box]) -> Spread:
     backs = backs_among(boxes, [card.shape for card in cards])
     cards += [Laid(shape, None, score, face_down=True) for shape, score in backs]
     for box in faces:
-        open_share = bare(box.shape.points(), [card.shape for card in cards], 0.04).mean()
-        if box not in box_of.values() and open_share > 0.25:
+        if box in box_of.values():
+            continue
+        if bare(box.shape.points(), [card.shape for card in cards], 0.04).mean() > 0.25:
             if box.score > _FACE:
                 cards.append(Laid(box.shape))
             elif box.score > _HINT:

@@ -18,11 +18,10 @@ _USUALLY_A_BACK = 2.0
 
 def examined(network: ReaderNetwork, pyramid: Pyramid, boxes: list[Box]) -> list[Box]:
     """The boxes, with the reader's word on whether each back is one, two, or no back at all."""
-    size = pyramid.width, pyramid.height
     backs = [
         box
         for box in boxes
-        if box.face_down and box.score > LEAST_BOX and _is_whole(box.shape, size)
+        if box.face_down and box.score > LEAST_BOX and pyramid.holds(box.shape.points()).all()
     ]
     crops = [
         pyramid.upright(box.shape.middle, box.shape.up * box.shape.height * way, shapes.CROP_SIZE)
@@ -40,11 +39,6 @@ def examined(network: ReaderNetwork, pyramid: Pyramid, boxes: list[Box]) -> list
         score = sigmoid(np.log(box.score / (1.001 - box.score)) + 0.5 * evidence)
         kept.append(replace(box, score=float(score), doubled=two > _DOUBLED * (one + two)))
     return kept
-
-
-def _is_whole(shape: Shape, size: tuple[int, int]) -> bool:
-    points = shape.points()
-    return bool(((points >= 0) & (points < size)).all())
 
 
 def backs_among(boxes: list[Box], faces: list[Shape]) -> list[tuple[Shape, float]]:

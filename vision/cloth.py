@@ -19,7 +19,6 @@ class Cloth:
     def __init__(self, pyramid: Pyramid, row: list[Shape], cards: list[Shape]) -> None:
         height = float(np.median([shape.height for shape in row]))
         self._picture, self._zoom = pyramid.level(_CARD_PIXELS / height)
-        self._size = pyramid.width, pyramid.height
         around = np.vstack(
             [
                 shape.points()[::3] + shape.up * shape.height * way
@@ -27,11 +26,7 @@ class Cloth:
                 for way in (-0.5, 0.5)
             ]
         )
-        self._colours = self._at(around[bare(around, cards, 0.08) & self.in_picture(around)])
-
-    def in_picture(self, points: Vector) -> NDArray[np.bool_]:
-        """Which points lie within the picture."""
-        return np.asarray(((points >= 0) & (points < self._size)).all(axis=1))
+        self._colours = self._at(around[bare(around, cards, 0.08) & pyramid.holds(around)])
 
     def foreign(self, points: Vector) -> NDArray[np.bool_]:
         """Which points have a colour that is rare on the table round the row."""

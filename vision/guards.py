@@ -66,13 +66,13 @@ def row_doubts(row: list[Laid], spread: Spread, look: Look, pyramid: Pyramid) ->
     stray = surface[~bare(surface, shapes, 0.9) & bare(surface, known, 0.12)]
 
     def is_taken(slot: Vector) -> bool:
-        foreign = (cloth.foreign(slot) & cloth.in_picture(slot)).mean()
+        foreign = (cloth.foreign(slot) & pyramid.holds(slot)).mean()
         hand = look.at(look.cover, slot).mean()
         return bool(hand > 0.55 or (hand > 0.3 and foreign > 0.3) or (not held and foreign > 0.7))
 
     def is_half_hidden(card: Shape) -> bool:
         points = card.points()
-        upper = points[((points - card.middle) @ card.up > 0) & cloth.in_picture(points)]
+        upper = points[((points - card.middle) @ card.up > 0) & pyramid.holds(points)]
         return bool(look.at(look.surface, upper).sum() < 0.5 * len(upper))
 
     held = np.median(steps) < 0.55  # a fan needs a hand; a row on the table does not
@@ -83,7 +83,7 @@ def row_doubts(row: list[Laid], spread: Spread, look: Look, pyramid: Pyramid) ->
         or (not held and len(arm) * cell > 0.4),
         Doubt.GAP: _has_gap(steps),
         Doubt.OFF_PICTURE: any(
-            cloth.in_picture(_full_size(end, before).points()).mean() < 0.78
+            pyramid.holds(_full_size(end, before).points()).mean() < 0.78
             for before, end in ((shapes[1], shapes[0]), (shapes[-2], shapes[-1]))
         ),
         Doubt.UNREAD: any(not bare(trace[None], shapes, 0.9)[0] for trace in spread.traces)

@@ -4,6 +4,7 @@ import math
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from cheney.models.shapes import INDEX_HEIGHT
 from cheney.vision.geometry import Vector
@@ -21,6 +22,10 @@ class Pyramid:
         shrink = _LONGEST_SIDE / max(self.width, self.height)
         frame = frame if shrink > 0.75 else _resized(frame, shrink)
         self._levels = [np.asarray(cv2.flip(frame, 1), np.uint8) if flip else frame]
+
+    def holds(self, points: Vector) -> NDArray[np.bool_]:
+        """Which points lie within the picture."""
+        return np.asarray(((points >= 0) & (points < (self.width, self.height))).all(axis=1))
 
     def level(self, zoom: float) -> tuple[Frame, Vector]:
         """The smallest level with enough detail for `zoom`, and its own zoom in x and y."""

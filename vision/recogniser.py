@@ -76,7 +76,7 @@ class Recogniser:
             card = _card_height(look) or card
             again = look.zoom * (1.5 if card * look.zoom < 170 else 0.65)
             second = self._look_at_cards(pyramid, look, card, again)
-            readings = _best_of(readings + self._read(pyramid, second))
+            readings = readings + self._read(pyramid, second)
             spread = self._assemble(pyramid, readings, _agreed(boxes, second.boxes))
         return spread, first
 
