@@ -8,7 +8,7 @@ import numpy as np
 from datasets.art.cloths import texture
 from datasets.art.lettering import Lettering
 from datasets.art.material import CARD_SIZE, Art
-from datasets.art.prints import HEIGHT, WIDTH, plain, stamp
+from datasets.art.prints import HEIGHT, WIDTH, blend, plain, stamp
 from datasets.chance import Chance, Colour, Image
 
 
@@ -19,6 +19,10 @@ def designer_back(art: Art, lettering: Lettering, chance: Chance) -> Image:
     gold = chance.colour((0.08, 0.15), (0.4, 0.8), (0.6, 1))
     inks = [chance.choice([gold, (245, 245, 245), chance.colour()]), chance.colour(), ground]
     picture = texture(art, CARD_SIZE, chance) if chance.odds(0.25) else plain(ground)
+    if chance.odds(0.12):  # one ink on bare paper, as advertisers print them
+        inks = [ink := chance.choice([dark, chance.colour(value=(0.3, 0.9))]), ink, (245,) * 3]
+        picture = plain(ink)
+        blend(picture, plain(inks[2]), _marbling(chance))
     style = chance.choice(["emblem", "signs", "geometry", "geometry", "bands", "picture"])
     if style == "signs":
         _signs(picture, lettering, inks, chance)
@@ -38,6 +42,12 @@ def designer_back(art: Art, lettering: Lettering, chance: Chance) -> Image:
         corner = WIDTH - edge, HEIGHT - edge
         cv2.rectangle(picture, (edge, edge), corner, inks[0], chance.randint(1, 5))
     return picture
+
+
+def _marbling(chance: Chance) -> Image:
+    grain = chance.randint(3, 24)
+    noise = cv2.resize(chance.array(grain * 7 // 5, grain), CARD_SIZE, None, 0, 0, cv2.INTER_CUBIC)
+    return np.asarray((noise > chance.uniform(0, 1.2)) * 255, np.uint8)
 
 
 def blots(picture: Image, chance: Chance, spread: float) -> None:

@@ -40,7 +40,7 @@ class FaceMaker:
     def face(self) -> Print:
         """Any face."""
         chance = self.chance
-        if chance.odds(0.06):
+        if chance.odds(0.08):
             return joker(self.art, self.lettering, self._ink_colour(chance.choice("SSH")), chance)
         rank, suit = chance.choice([*RANKS, *"AJQK"]), chance.choice(SUITS)
         deck = chance.choices(self.art.decks, [4 if d.scanned else 1 for d in self.art.decks])[0]

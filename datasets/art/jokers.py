@@ -4,9 +4,10 @@ import cv2
 import numpy as np
 
 from cheney.models.shapes import FACE, JOKER_GLYPH
+from datasets.art.designs import designer_back
 from datasets.art.lettering import Lettering
 from datasets.art.material import Art
-from datasets.art.prints import HEIGHT, WIDTH, Print, centred, print_corners, stamp
+from datasets.art.prints import HEIGHT, WIDTH, Print, blend, centred, plain, print_corners, stamp
 from datasets.chance import Chance, Colour, Image
 
 _WHITE = (255, 255, 255)
@@ -19,9 +20,10 @@ def joker(art: Art, lettering: Lettering, colour: Colour, chance: Chance) -> Pri
     printed = deck.ink(chance.choice(["JK1", "JK2"]))
     if chance.odds(0.15):
         return Print(printed, FACE, (6, 10, 44, 90), 4, JOKER_GLYPH, vague=True)
-    picture, font = centred(_figure(printed, chance)), lettering.font(chance)
-    has_index = chance.odds(0.72)
-    if chance.odds(0.2 if has_index else 0.65):
+    font, badged = lettering.font(chance), chance.odds(0.18)
+    picture = centred(_badge(art, lettering, chance) if badged else _figure(printed, chance))
+    has_index = chance.odds(0.66)
+    if chance.odds(0.2 if has_index else 0.65) or (badged and not has_index):
         title = lettering.text(font, chance.choice(["JOKER", "Joker", "JOLLY JOKER", "The Joker"]))
         half, top, tall = chance.uniform(40, 80), chance.uniform(14, 30), chance.uniform(18, 40)
         upper = 125 - half, top, 125 + half, top + tall
@@ -32,11 +34,17 @@ def joker(art: Art, lettering: Lettering, colour: Colour, chance: Chance) -> Pri
     if chance.odds(0.2):
         cv2.rectangle(picture, (42, 45), (WIDTH - 42, HEIGHT - 45), colour, 1)
     if not has_index:
+        if chance.odds(0.4):
+            side, inset = chance.uniform(18, 32), chance.uniform(8, 16)
+            box = inset, inset, inset + side, inset + side
+            print_corners(picture, _rosette(chance), box, colour, chance.choice([2, 4]))
         return Print(picture, FACE, glyph=JOKER_GLYPH)
 
     left, top, width = chance.uniform(7, 16), chance.uniform(12, 24), chance.uniform(11, 29)
     word, length = _word(lettering, font, chance), width * chance.uniform(4.5, 6.5)
     indices = 4 if chance.odds(0.2) else 2
+    if chance.odds(0.15):  # small, widely spaced and faint
+        width, word = chance.uniform(7, 12), word // chance.randint(1, 2)
     print_corners(picture, word, (left, top, left + width, top + length), colour, indices)
     return Print(picture, FACE, (left, top, left + width, top + 75), indices, JOKER_GLYPH)
 
@@ -53,6 +61,24 @@ def _figure(printed: Image, chance: Chance) -> Image:
         ink = 1 - figure.min(axis=2, keepdims=True) / 255
         figure = (255 - ink * (255 - stain)).astype(np.uint8)
     return figure[:, :: chance.choice([1, -1]), chance.choices(range(3), k=3)]
+
+
+def _badge(art: Art, lettering: Lettering, chance: Chance) -> Image:
+    """What a designer's deck has for a figure: a shield or a disc with a pattern in it."""
+    side = chance.randint(80, 170)
+    pattern = cv2.resize(designer_back(art, lettering, chance), (side, side))
+    turn, step = chance.choice([30, 45, 90]), chance.choice([10, 60, 72, 90])
+    corners = cv2.ellipse2Poly((side // 2,) * 2, (side // 2,) * 2, turn, 0, 360, step)
+    mask = cv2.fillConvexPoly(np.zeros((side, side), np.uint8), np.array(corners), 255, cv2.LINE_AA)
+    badge = plain(_WHITE, (side, side))
+    blend(badge, pattern[..., chance.choices(range(3), k=3)], mask)
+    return badge
+
+
+def _rosette(chance: Chance) -> Image:
+    y, x = np.mgrid[-32:32, -32:32] + 0.5
+    petals = np.cos(np.arctan2(y, x) * chance.randint(4, 8)) + np.cos(np.hypot(x, y) / 3)
+    return np.asarray(((np.hypot(x, y) < 31) & (petals < chance.random())) * 255, np.uint8)
 
 
 def _word(lettering: Lettering, font: str, chance: Chance) -> Image:

@@ -29,7 +29,18 @@ class PropMaker:
     chance: Chance
 
     def back(self) -> Print:
-        """A card back, with or without a border."""
+        """A card back: bold, pale, or embossed in one dark colour."""
+        chance, back = self.chance, self._printed_back()
+        if chance.odds(0.13):
+            ink = chance.uniform(0.3, 0.7)
+            back.picture = cv2.convertScaleAbs(back.picture, alpha=ink, beta=250 * (1 - ink))
+        elif chance.odds(0.06):
+            ground = plain(chance.colour(saturation=(0, 0.3), value=(0.06, 0.2)))
+            relief = cv2.merge([back.picture[..., 1]] * 3)
+            back.picture = cv2.addWeighted(ground, 1, relief, chance.uniform(0.01, 0.08), -5)
+        return back
+
+    def _printed_back(self) -> Print:
         chance = self.chance
         if chance.odds(0.17):
             return Print(self._lattice(), BACK)

@@ -13,7 +13,7 @@ from datasets.scenes.layouts import Place
 
 _UNIT = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
 _SAMPLES = np.stack(np.meshgrid(*[np.linspace(0.08, 0.92, 6)] * 2), -1).reshape(-1, 2)
-_ARM = 255
+ARM = 255
 UNSURE = 0.25
 """The visible share given to what may or may not be an index. Training ignores such a place."""
 
@@ -32,6 +32,8 @@ class IndexLabel:
     suit: int
     across: Image | None = None
     """Where known: as far to its right, on the card, as `up` goes up."""
+    owner: int = 0
+    """Where known: its card's number in `Canvas.owners`."""
 
 
 @dataclass(frozen=True)
@@ -79,13 +81,22 @@ class Canvas:
     def cover(self, paint: Image, mask: Image) -> None:
         """Put a hand or an arm over everything."""
         blend(self.picture, paint, mask)
-        self._owner[mask > 127] = _ARM
+        self._owner[mask > 127] = ARM
 
     def masks(self) -> tuple[Image, Image]:
         """Where cards show, and where hands and arms do."""
         is_card = np.zeros(256, np.uint8)
         is_card[1 : len(self._laid) + 1] = [255 * (card.kind != OTHER) for card, _ in self._laid]
-        return cv2.LUT(self._owner, is_card), (self._owner == _ARM).astype(np.uint8) * 255
+        return cv2.LUT(self._owner, is_card), (self._owner == ARM).astype(np.uint8) * 255
+
+    def owners(self) -> Image:
+        """For each pixel: 0 for the table, `ARM`, or else the number in `laid`, from 1."""
+        return self._owner
+
+    @property
+    def laid(self) -> list[tuple[Print, Image]]:
+        """Each thing that fell within the picture, with its homography, lowest first."""
+        return self._laid
 
     def cards(self, kinds: tuple[int, ...] = (FACE, BACK)) -> list[CardLabel]:
         """Everything of these kinds that was laid, but for what is buried in a deck."""
@@ -110,7 +121,7 @@ class Canvas:
                     centre, up = (top + foot) / 2, top - foot
                     visible = min(visible, UNSURE) if card.vague else visible
                     says, across = (card.glyph, card.suit), 2 * (side - centre)
-                    labels.append(IndexLabel(centre, up, middle, visible, *says, across))
+                    labels.append(IndexLabel(centre, up, middle, visible, *says, across, n))
         return labels
 
     def _visible(self, owner: int, onto: Image, frame: Image) -> float:

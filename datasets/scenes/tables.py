@@ -13,11 +13,11 @@ from datasets.art.faces import FaceMaker
 from datasets.art.lettering import Lettering
 from datasets.art.material import Art
 from datasets.art.other_games import other_card
-from datasets.art.prints import Print
+from datasets.art.prints import HEIGHT, WIDTH, Print
 from datasets.art.props import PropMaker
 from datasets.chance import Chance, Image
 from datasets.scenes.camera import viewpoint
-from datasets.scenes.canvas import Canvas, placed_at, project
+from datasets.scenes.canvas import Canvas, IndexLabel, placed_at, project
 from datasets.scenes.layouts import Place, any_layout, deck_under, fan, grid, pairs
 from datasets.scenes.views import pinhole_view, room, slanted_table
 
@@ -56,12 +56,26 @@ class SceneMaker:
         frame = chance.choice(cards[chosen].index_frames()[:1] * 2 + cards[chosen].index_frames())
         focus = project(placed_at(places[chosen]), frame).mean(axis=0)
         card_height = index_height / abs(frame[2, 1] - frame[0, 1])
-        view = viewpoint(chance, card_height, (side / 2, side / 2))
+        view = viewpoint(chance, card_height, middle := (side / 2, side / 2))
         self._lay(canvas, view, places, cards, focus)
+        if chance.odds(0.2) and (indices := canvas.indices()):
+            self._clip(canvas, min(indices, key=lambda index: math.dist(index.centre, middle)))
         if chance.odds(0.04):
             tip = side / 2 + chance.array(2) * side / 3
             canvas.cover(*arm(self._art, (side, side), tip, card_height, chance))
         return canvas
+
+    def _clip(self, canvas: Canvas, index: IndexLabel) -> None:
+        """Lay a face over an index's inner side or its foot, leaving half of it or more."""
+        chance, (card, onto) = self._chance, canvas.laid[index.owner - 1]
+        left, top, right, bottom = np.divide(card.index_box, (WIDTH, HEIGHT, WIDTH, HEIGHT))
+        share = chance.uniform(0.42, 0.8)
+        slid = chance.choice(
+            [(left + (right - left) * share, 0)] * 2 + [(0, top + (bottom - top) * share)]
+        )
+        x, y = np.sign(0.5 - project(np.linalg.inv(onto), index.centre)[0]) * slid
+        over = onto @ np.array([[1, 0, x], [0, 1, y], [0, 0, 1]])
+        canvas.lay(chance.choice(self._faces), over, np.full(3, 0.9), chance.uniform(0.05, 0.5))
 
     def backs(self) -> Canvas:
         """A back in the middle, laid last: alone, on its deck or on a second, among other cards."""
