@@ -10,10 +10,11 @@ from datasets.art import fonts
 from datasets.art.lettering import Lettering
 from datasets.art.material import Art
 from datasets.chance import Chance
+from datasets.shards.checks import composed_views, real_views, save_views
 from datasets.shards.composed import back_patches, composed_shard
 from datasets.shards.decoys import decoys_and_false_backs
 from datasets.shards.photo_samples import real_bodies, real_patches, real_scenes
-from datasets.shards.photos import labelled_photos
+from datasets.shards.photos import labelled_photos, surveyed_photos
 from datasets.shards.samples import Patch, Scene, save_shard
 
 _SCENES_A_BACK = 2
@@ -40,17 +41,22 @@ def main() -> None:
         )
     cv2.setNumThreads(1)
 
-    def missing(name: str) -> bool:
-        return not (options.out / f"{name}.scenes").exists()
+    def missing(name: str, kind: str = "scenes") -> bool:
+        return not (options.out / f"{name}.{kind}").exists()
 
     def save(name: str, scenes: list[Scene], patches: list[Patch]) -> None:
         save_shard(options.out, name, scenes, patches)
         print(f"{name}: {len(scenes)} scenes, {len(patches)} patches", flush=True)
 
+    photos = options.material / "photos" / "train"
+    if missing("rows-real", "views"):
+        chance, surveys = Chance(0), surveyed_photos(photos, options.models)
+        views = [view for survey in surveys for view in real_views(survey, chance)]
+        save_views(options.out, "rows-real", views)
     if missing("real-000"):
         chance = Chance(0)
         scenes, patches, bodies = [], [], []
-        for photo in labelled_photos(options.material / "photos" / "train", options.models):
+        for photo in labelled_photos(photos, options.models):
             scenes += real_scenes(photo, chance)
             patches += real_patches(photo, chance)
             bodies += real_bodies(photo, chance)
@@ -67,6 +73,9 @@ def main() -> None:
             for kind, made in (("bodies", bodies), ("decoys", decoys), ("backs", backs)):
                 save(f"{kind}-{seed:03}", [], made)
             save(f"composed-{seed:03}", scenes, patches)
+        if missing(f"rows-{seed:03}", "views"):
+            views = composed_views(art, lettering, seed, options.scenes)
+            save_views(options.out, f"rows-{seed:03}", views)
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ class Network:
 
 
 def open_network(name: str, folder: Path = SHIPPED) -> Network:
-    """`locator` or `reader`, from a folder that has a manifest."""
+    """`locator`, `reader` or `checker`, from a folder that has a manifest."""
     path = folder / f"{name}.onnx"
     try:
         expected = json.loads((folder / "manifest.json").read_bytes())["sha256"][path.name]

@@ -1,4 +1,4 @@
-"""What the two networks take and give. Training and running both build on this."""
+"""What the three networks take and give. Training and running both build on this."""
 
 from typing import Final
 
@@ -53,3 +53,13 @@ BODY_AS_INDEX: Final = 0.86
 READER_OUTPUTS: Final = BODY_ODDS.stop
 FEATURES: Final = 64 * 7 * 5
 """The size of its second output, on which a user's own deck is learned."""
+
+# The checker takes a view from above, with two more channels that mark what has been read: the
+# outlines of the cards, and their indices. Its sides and its cells are as the locator's.
+CHECKED_CARD, CHECKED_FAN = 140, 200
+"""The height of a card in that view. A fan is small and its signs are fine, so it is enlarged."""
+CHECKER_INPUTS: Final = 5
+STRAY, THING, CLIPPED = 0, 1, 2
+"""Log-odds that a cell shows a face that is not marked; a hand or an object; a marked index that
+is partly hidden."""
+CHECKER_MAPS: Final = 3

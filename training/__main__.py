@@ -1,5 +1,6 @@
-"""Train both networks, one to a core, and export them: `python -m training`.
+"""Train the three networks and export them: `python -m training`.
 
+The locator and the reader come first, one to a core, because the checker starts from the locator.
 Stop it at any time; the same command goes on from the last checkpoint.
 """
 
@@ -12,7 +13,8 @@ from pathlib import Path
 from cheney.models.runtime import WeightsError, open_network
 from training.manifest import steps_of, write_manifest
 
-_STEPS = {"locator": 30000, "reader": 19500}
+_STEPS = {"locator": 30000, "reader": 19500, "checker": 14000}
+_STAGES = ("locator", "reader"), ("checker",)
 
 
 def main() -> None:
@@ -26,7 +28,7 @@ def main() -> None:
     )
     for name, usual in _STEPS.items():
         parser.add_argument(f"--{name}-steps", dest=name, type=int, default=usual, metavar="N")
-    parser.add_argument("--threads", type=int, default=1, help="for each network")
+    parser.add_argument("--threads", type=int, default=1, help="for each of two networks")
     options = parser.parse_args()
     steps = {name: getattr(options, name) for name in _STEPS}
     if fault := _fault(options, steps):
@@ -35,25 +37,32 @@ def main() -> None:
     from training.export import export
     from training.jobs import TrainingJob
 
-    jobs = [
-        TrainingJob(
-            name, options.data, options.runs / f"{name}.pt", n, options.start, options.threads
-        )
-        for name, n in steps.items()
-        if n
-    ]
     for folder in (options.runs, options.out):
         folder.mkdir(parents=True, exist_ok=True)
-    with multiprocessing.get_context("spawn").Pool(len(jobs)) as pool:
-        pool.map(TrainingJob.run, jobs)
-
     totals = dict.fromkeys(steps, 0)
+    starts: dict[str, Path | None] = {"checker": options.out / "locator.onnx"}
     if options.start:
         totals = steps_of(options.start)
         for name in steps:
+            starts[name] = options.start / f"{name}.onnx"
             shutil.copy(options.start / f"{name}.onnx", options.out)
-    for job in jobs:
-        totals[job.name] += export(job.name, job.checkpoint, options.data, options.out)
+    for stage in _STAGES:
+        names = [name for name in stage if steps[name]]
+        jobs = [
+            TrainingJob(
+                name,
+                options.data,
+                options.runs / f"{name}.pt",
+                steps[name],
+                starts.get(name),
+                options.threads * len(_STAGES[0]) // len(names),
+            )
+            for name in names
+        ]
+        with multiprocessing.get_context("spawn").Pool(len(stage)) as pool:
+            pool.map(TrainingJob.run, jobs)
+        for job in jobs:
+            totals[job.name] += export(job.name, job.checkpoint, options.data, options.out)
     write_manifest(options.out, totals)
     print(f"exported to {options.out}")
 
@@ -61,10 +70,11 @@ def main() -> None:
 def _fault(options: argparse.Namespace, steps: dict[str, int]) -> str | None:
     if not find_spec("torch"):
         return 'torch is missing: pip install -e ".[train]"'
-    if not any(options.data.glob("composed-*.scenes")):
-        return f"{options.data} has no scenes: make them with python -m datasets"
+    wanted = ["composed-*.scenes", *["rows-[0-9]*.views"] * (steps["checker"] > 0)]
+    if not all(any(options.data.glob(shards)) for shards in wanted):
+        return f"{options.data} lacks scenes: make them with python -m datasets"
     if min(steps.values()) < (0 if options.start else 1) or not any(steps.values()):
-        return "Give each network some steps. With --from, one of them may have 0."
+        return "Give each network some steps. With --from, one that has 0 is left as it is."
     if options.start:
         if options.start.resolve() == options.out.resolve():
             return "--out would overwrite the weights of --from: name another folder"

@@ -14,6 +14,7 @@ from training.quantise import quantise
 _FREE = {
     "locator": {"pictures": {1: "height", 2: "width"}, "boxes": {2: "n"}, "maps": {2: "y", 3: "x"}},
     "reader": {name: {0: "n"} for name in ("pictures", "outputs", "features")},
+    "checker": {"pictures": {1: "height", 2: "width"}, "maps": {2: "y", 3: "x"}},
 }
 """Each network's input and outputs, with the axes that may have any length."""
 
@@ -25,9 +26,8 @@ class _FromPixels(nn.Module):
         super().__init__()
         self.model = model
 
-    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
-        first, second = self.model(pictures.permute(0, 3, 1, 2).float())
-        return first, second
+    def forward(self, pictures: Tensor) -> tuple[Tensor, ...]:
+        return tuple(self.model(pictures.permute(0, 3, 1, 2).float()))
 
 
 def export(name: str, checkpoint: Path, data: Path, folder: Path) -> int:

@@ -9,6 +9,8 @@ import torch
 from torch import nn
 
 from datasets.chance import Chance
+from training.checker import CheckerNet, checker_loss
+from training.checker_batches import CheckerBatches
 from training.locator import LocatorNet, locator_loss
 from training.locator_batches import LocatorBatches
 from training.loop import Batches, Loss, train
@@ -19,20 +21,23 @@ from training.recover import recover
 NETWORKS: dict[str, tuple[Callable[[], nn.Module], Loss, Callable[[Path], Batches]]] = {
     "reader": (ReaderNet, reader_loss, ReaderBatches),
     "locator": (LocatorNet, locator_loss, LocatorBatches),
+    "checker": (CheckerNet, checker_loss, CheckerBatches),
 }
-_RATE_FROM_NOTHING, _RATES_GOING_ON = 4e-3, {"reader": 2e-3, "locator": 1.1e-3}
+_RATE_FROM_NOTHING = 4e-3
+_RATES_GOING_ON = {"reader": 2e-3, "locator": 1.6e-3, "checker": 1.5e-3}
+_RATE_FROM_THE_LOCATOR = 2.5e-3
 
 
 @dataclass(frozen=True)
 class TrainingJob:
-    """The training of the `locator` or the `reader`."""
+    """The training of the `locator`, the `reader` or the `checker`."""
 
     name: str
     data: Path
     checkpoint: Path
     steps: int
     start: Path | None
-    """A folder of exported weights to go on from."""
+    """Exported weights to go on from: the network's own, or for the checker, a locator's."""
     threads: int = 1
 
     def run(self) -> None:
@@ -44,8 +49,14 @@ class TrainingJob:
         network, loss, source = NETWORKS[self.name]
         model, batches = network(), source(self.data)
         batches.refresh()
+        rate = _RATE_FROM_NOTHING
         if self.start:
             pixels = torch.cat([batches.batch(Chance(f"start {n}"))["pixels"] for n in range(6)])
-            recover(model, self.start / f"{self.name}.onnx", pixels)
-        rate = _RATES_GOING_ON[self.name] if self.start else _RATE_FROM_NOTHING
+            if isinstance(model, CheckerNet) and self.start.stem == "locator":
+                recover(locator := LocatorNet(), self.start, pixels[:, :3])
+                model.start_from(locator)
+                rate = _RATE_FROM_THE_LOCATOR
+            else:
+                recover(model, self.start, pixels)
+                rate = _RATES_GOING_ON[self.name]
         train(model, loss, batches, self.checkpoint, self.steps, rate)

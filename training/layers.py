@@ -1,4 +1,4 @@
-"""The layers that both networks are built from."""
+"""The layers that the networks are built from."""
 
 import copy
 

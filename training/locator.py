@@ -16,17 +16,13 @@ from training.boxes import box_losses
 from training.layers import Residual, convolution
 
 
-class LocatorNet(nn.Module):
-    """Pixels in. Out come a box for each cell at strides 16 and 32, and the maps.
+class Trunk(nn.Module):
+    """The layers that the locator and the checker have alike."""
 
-    A box is its middle, two sides, the chance of a face, that of a back, and its turn. In
-    training the two chances are left as log-odds.
-    """
-
-    def __init__(self) -> None:
+    def __init__(self, inputs: int) -> None:
         super().__init__()
         self.down8 = nn.Sequential(
-            convolution(3, 32, 6, 4), convolution(32, 48, stride=2), Residual(48, 32)
+            convolution(inputs, 32, 6, 4), convolution(32, 48, stride=2), Residual(48, 32)
         )
         self.down16 = nn.Sequential(
             convolution(48, 64, stride=2), Residual(64, 48), Residual(64, 48)
@@ -37,17 +33,32 @@ class LocatorNet(nn.Module):
         self.up16 = nn.Sequential(convolution(160, 64, 1), convolution(64, 64))
         self.narrow = convolution(64, 32, 1)
         self.up8 = nn.Sequential(convolution(80, 48, 1), convolution(48, 48))
+
+    def features(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """At strides 8, 16 and 32."""
+        fine = self.down8(pixels)
+        middling = self.down16(fine)
+        coarse = self.down32(middling)
+        middling = self.up16(_joined(coarse, middling))
+        return self.up8(_joined(self.narrow(middling), fine)), middling, coarse
+
+
+class LocatorNet(Trunk):
+    """Pixels in. Out come a box for each cell at strides 16 and 32, and the maps.
+
+    A box is its middle, two sides, the chance of a face, that of a back, and its turn. In
+    training the two chances are left as log-odds.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(3)
         self.boxes16, self.boxes32 = _Boxes(64, 16), _Boxes(96, 32)
         self.maps = nn.Conv2d(48, shapes.MAP_CHANNELS, 1)
         self.maps.bias.data[shapes.HEAT] = -4
         self.maps.bias.data[shapes.LOG_HEIGHT] = 1
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
-        fine = self.down8(pixels)
-        middling = self.down16(fine)
-        coarse = self.down32(middling)
-        middling = self.up16(_joined(coarse, middling))
-        fine = self.up8(_joined(self.narrow(middling), fine))
+        fine, middling, coarse = self.features(pixels)
         return torch.cat([self.boxes16(middling), self.boxes32(coarse)], 2), self.maps(fine)
 
 

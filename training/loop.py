@@ -1,4 +1,4 @@
-"""The training loop that both networks share: resumable, and steady on one core."""
+"""The training loop that the networks share: resumable, and steady on one core."""
 
 import copy
 import time

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import onnx
+from onnx import helper, numpy_helper
 from onnxruntime.quantization import QuantFormat, QuantType, quantize_static
 
 from datasets.chance import Image
@@ -33,3 +34,18 @@ def quantise(path: Path, batches: Iterable[Image]) -> None:
         op_types_to_quantize=["Conv", "Relu", "MaxPool", "Resize"],
         nodes_to_exclude=heads,
     )
+    model = onnx.load(path)
+    _keep_bytes(model.graph)
+    onnx.save(model, path)
+
+
+def _keep_bytes(graph: onnx.GraphProto) -> None:
+    """Spare the pixels their trip to floats and back, if the first layer takes them as they are."""
+    values = {tensor.name: tensor for tensor in graph.initializer}
+    casts = {node.output[0]: node for node in graph.node if node.op_type == "Cast"}
+    for node in graph.node:
+        if node.op_type == "QuantizeLinear" and (cast := casts.get(node.input[0])):
+            if [numpy_helper.to_array(values[name]) for name in node.input[1:]] == [1, 0]:
+                node.CopyFrom(helper.make_node("Identity", cast.input, node.output))
+                graph.node.remove(cast)
+            return

@@ -15,6 +15,7 @@ from cheney.vision.assemble.cards import Assembly, assemble
 from cheney.vision.assemble.corners import presence
 from cheney.vision.assemble.guards import SURE_HAND
 from cheney.vision.assemble.held import with_held, without_reflections
+from cheney.vision.assemble.inspection import Inspector
 from cheney.vision.assemble.lookalikes import with_lookalikes
 from cheney.vision.assemble.outlines import outlined
 from cheney.vision.assemble.rename import renamed
@@ -44,6 +45,7 @@ class Recogniser:
     ) -> None:
         self._locator = open_network("locator", models)
         self._network = open_network("reader", models)
+        self._checker = open_network("checker", models)
         self._reader = IndexReader(deck.over(self._network) if deck else self._network, dutch)
         self._detector = Detector(weights) if weights else None
         self.seconds: defaultdict[str, float] = defaultdict(float)
@@ -77,7 +79,9 @@ class Recogniser:
         flat = pyramid.through(look.plane)
         with self._timed("assemble"):
             cards = outlined(without_reflections(assembly.cards, flat), flat)
-        return Survey(replace(assembly, cards=cards), look, flat, view)
+            cards = Inspector(self._checker, flat, cards).vetted()
+        inspector = Inspector(self._checker, flat, cards)
+        return Survey(replace(assembly, cards=cards), look, flat, view, inspector)
 
     def spread(self, pyramid: Pyramid) -> tuple[Assembly, Look]:
         """The cards in no order, and a look at them, all in pixels: no plane is sought."""

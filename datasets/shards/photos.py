@@ -11,6 +11,7 @@ from cheney.models.runtime import open_network
 from cheney.models.shapes import BACK, FACE, GLYPHS, JOKER_GLYPH, SUITS
 from cheney.vision.assemble.cards import Laid
 from cheney.vision.assemble.corners import presence
+from cheney.vision.assemble.survey import Survey
 from cheney.vision.detect.locate import Spot
 from cheney.vision.detect.read import CARDS, IndexReader, IndexReading
 from cheney.vision.pyramid import Pyramid
@@ -47,17 +48,35 @@ class Photo:
 
 def labelled_photos(train: Path, models: Path) -> Iterator[Photo]:
     """Every photo of the sources that are not kept out, labelled with these weights."""
-    sources = [source for source in sorted(train.glob("*")) if source.name not in KEPT_OUT_SOURCES]
-    return labelled_sources(sources, models)
+    return labelled_sources(_trained_on(train), models)
 
 
 def labelled_sources(sources: list[Path], models: Path) -> Iterator[Photo]:
     """Every photo of these folders, labelled with these weights."""
     recogniser, reader = Recogniser(models=models), IndexReader(open_network("reader", models))
+    for source, label in _labels(sources):
+        yield _labelled(source, label, recogniser, reader)
+
+
+def surveyed_photos(train: Path, models: Path) -> Iterator[Survey]:
+    """The surveys of those training photos in which every face is read as its label has it."""
+    recogniser = Recogniser(models=models)
+    for source, label in _labels(_trained_on(train)):
+        survey = recogniser.survey(load_picture(source / label["image"]))
+        faces = [str(card.card) for card in survey.assembly.cards if not card.face_down]
+        if sorted(faces) == sorted(label["cards"]):
+            yield survey
+
+
+def _trained_on(train: Path) -> list[Path]:
+    return [source for source in sorted(train.glob("*")) if source.name not in KEPT_OUT_SOURCES]
+
+
+def _labels(sources: list[Path]) -> Iterator[tuple[Path, dict[str, Any]]]:
     for source in sources:
         if (listing := source / "labels.jsonl").exists():
             for line in listing.read_text(encoding="utf-8").splitlines():
-                yield _labelled(source, json.loads(line), recogniser, reader)
+                yield source, json.loads(line)
 
 
 def _labelled(

@@ -1,5 +1,6 @@
 """The generator's labels are right, by the shipped weights, and what is kept out stays out."""
 
+import cv2
 import numpy as np
 
 from cheney.models import shapes
@@ -9,6 +10,7 @@ from cheney.vision.detect.read import run_reader
 from datasets.art.lettering import Lettering
 from datasets.art.material import Art
 from datasets.chance import Chance
+from datasets.shards.checks import composed_views
 from datasets.shards.composed import composed_shard
 from datasets.shards.photo_samples import real_patches, real_scenes
 from datasets.shards.photos import KEPT_OUT_SOURCES, labelled_photos
@@ -48,3 +50,15 @@ def test_real_photos_are_labelled_unless_kept_out(photos, tmp_path):
     assert agreement([patch for photo in labelled for patch in real_patches(photo, chance)]) > 0.85
     scenes = [scene for photo in labelled for scene in real_scenes(photo, chance)]
     assert np.mean([(scene.cards[:, 6] > 0.5).any() for scene in scenes]) > 0.5
+
+
+def test_the_checkers_views_are_repeatable_and_about_half_hide_a_card(art):
+    pictures = Art(art)
+    lettering = Lettering(pictures)
+    views, again = (composed_views(pictures, lettering, 999, 60) for _ in range(2))
+    assert [view.jpeg for view in views] == [view.jpeg for view in again]
+    hiding = [view for view in views if view.hidden]
+    assert 15 < len(hiding) < 35
+    owners = [cv2.imdecode(np.frombuffer(view.owners, np.uint8), 0) for view in hiding]
+    shows = [(own == view.hidden).mean() for own, view in zip(owners, hiding, strict=True)]
+    assert 0.005 < np.median(shows) < 0.08

@@ -4,6 +4,7 @@ import numpy as np
 
 from cheney.vision.assemble.cards import Assembly, Laid
 from cheney.vision.assemble.guards import camera_doubts, lie_among_backs, table_doubts, vantage_of
+from cheney.vision.assemble.inspection import Inspector
 from cheney.vision.assemble.layout import find_grid, find_row, reading_order
 from cheney.vision.assemble.missing import row_doubts
 from cheney.vision.detect.locate import Look
@@ -12,7 +13,9 @@ from cheney.vision.pyramid import Pyramid
 from cheney.vision.table import Doubt, Sighting, Table, View
 
 
-def arrange(spread: Assembly, look: Look, pyramid: Pyramid, view: View) -> Table:
+def arrange(
+    spread: Assembly, look: Look, pyramid: Pyramid, view: View, inspector: Inspector
+) -> Table:
     """The table. The spread is of the picture flipped back; the table is of it as given."""
     cards = spread.cards
     grid = find_grid(cards, view.seat)
@@ -36,7 +39,7 @@ def arrange(spread: Assembly, look: Look, pyramid: Pyramid, view: View) -> Table
         sightings=tuple(next(in_place) if card in placed else card for card in loose),
         doubts=doubts + (Doubt.BROKEN_GRID,) * broken,
         row=tuple(placed) if row else None,
-        row_doubts=row_doubts(row, spread, look, pyramid) if row else (),
+        row_doubts=row_doubts(row, spread, look, pyramid, inspector) if row else (),
         grid=tuple(tuple(sighting(c) if c else None for c in line) for line in grid)
         if grid
         else None,

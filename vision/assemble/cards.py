@@ -12,7 +12,8 @@ from cheney.tricks.cards import JOKER, AnyCard
 from cheney.vision.assemble.corners import Corners, likelihood, pair_corners, presence
 from cheney.vision.detect.backs import backs_among
 from cheney.vision.detect.bodies import Body
-from cheney.vision.detect.locate import Box
+from cheney.vision.detect.check import Marks
+from cheney.vision.detect.locate import Box, marks_of
 from cheney.vision.detect.read import CARDS, IndexReading
 from cheney.vision.geometry import Shape, Vector, bare, length, rightwards, unit
 
@@ -22,11 +23,11 @@ _LEAST_PRESENCE, _FAINT_INDEX, _PLAINLY_THERE = -5.0, -1.0, 5.0
 _FACE, _HINT = 0.5, 0.28
 _SEEN_INDEX, _SEEN_FACE = 0.45, 0.8
 """What cannot be read is only a trace, unless the locator is this sure of it."""
-_SHARP = 0.997
+SHARP = 0.997
 """Only a sharp index is read so surely."""
 _JOKERS = 6
 """How much likelier a whole face is to be a joker, once it is known to have no index."""
-_NARROWEST = 0.42
+_NARROWEST, _AGREES = 0.42, 0.2
 _SECOND_COPY = 0.003
 """The prior for a card that has already been seen elsewhere."""
 
@@ -84,6 +85,17 @@ class Assembly:
     """Places with a hint of a further card, too faint to count as one."""
 
 
+def marks_on(cards: list[Laid]) -> Marks:
+    """The cards' outlines, and those of their indices that say what their cards do."""
+    spots = [
+        reading.spot
+        for card in cards
+        for reading in card.readings
+        if presence(reading) > 0 and card.odds is not None and reading.odds @ card.odds > _AGREES
+    ]
+    return Marks(np.array([card.outline for card in cards]), marks_of(spots)[:, :2])
+
+
 def assemble(
     readings: list[IndexReading], boxes: list[Box], witness: Witness = lambda faces: []
 ) -> Assembly:
@@ -117,7 +129,7 @@ def assemble(
         shape = shapes[group]
         if any(_is_stray_corner(group, card, confidence) for card in cards):
             continue
-        if confidence < _SHARP and _is_clipped_corner(group, cards):
+        if confidence < SHARP and _is_clipped_corner(group, cards):
             continue
         seen = max(reading.spot.score for reading in group.readings) > _SEEN_INDEX
         seen |= group in box_of and box_of[group].score > _SEEN_FACE
@@ -157,7 +169,7 @@ def _shows(shape: Shape, cards: list[Laid]) -> float:
 
 def _needs_witness(group: Corners, groups: list[Corners], shapes: dict[Corners, Shape]) -> bool:
     """Whether a card's pips could change what is made of it, and no other card lies over them."""
-    if group.agree(_SHARP):
+    if group.agree(SHARP):
         return False
     others = [shapes[other] for other in groups if other is not group]
     return bool(bare(shapes[group].points(), others).mean() > 0.8)
@@ -204,7 +216,7 @@ def _is_stray_corner(group: Corners, card: Laid, confidence: float) -> bool:
     if astray > 1.5 or not card.shape.holds(centres, 0.25).all():
         return False
     own = CARDS.index(card.card)
-    sharp = [r for r in group.readings if r.odds.max() > _SHARP and presence(r) > _PLAINLY_THERE]
+    sharp = [r for r in group.readings if r.odds.max() > SHARP and presence(r) > _PLAINLY_THERE]
     if any(reading.odds.argmax() != own for reading in sharp):
         return False  # in a fan, a card's index can be paired with its neighbour's lower corner
     alike = group.odds[own]

@@ -4,8 +4,8 @@ from dataclasses import replace
 from statistics import median
 
 from cheney.vision.assemble.cards import Assembly, Laid
-from cheney.vision.assemble.cloth import paper_of
 from cheney.vision.assemble.guards import is_mirrored
+from cheney.vision.assemble.outlines import paper_of
 from cheney.vision.detect.locate import moved_shape
 from cheney.vision.geometry import Vector, bare
 from cheney.vision.plane import Plane

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from cheney.vision.assemble.cards import Assembly, Laid
-from cheney.vision.assemble.cloth import paper_of
+from cheney.vision.assemble.outlines import paper_of
 from cheney.vision.geometry import Shape, Vector, length, median_of, rightwards
 from cheney.vision.plane import inverse, project
 from cheney.vision.pyramid import Pyramid

@@ -36,6 +36,12 @@ def outlined(cards: list[Laid], picture: Pyramid) -> list[Laid]:
     return [faces.get(card, card) for card in cards]
 
 
+def paper_of(picture: Pyramid, face: Shape) -> Vector:
+    """The colour of a face's paper."""
+    own = np.sort(picture.colours(face.points()[None], CARD_MM / face.height)[0], axis=0)
+    return np.asarray(own[len(own) * 6 // 7] + 8.0)
+
+
 def _like(card: Laid, whole: list[Laid]) -> Laid:
     """A card placed by its indices, with the proportions of those that show both their ends."""
     models = [m for m in whole if abs(m.shape.height / card.shape.height - 1) < _ALIKE]

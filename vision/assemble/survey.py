@@ -8,6 +8,7 @@ import numpy as np
 
 from cheney.vision.assemble.arrange import arrange
 from cheney.vision.assemble.cards import Assembly, Laid
+from cheney.vision.assemble.inspection import Inspector
 from cheney.vision.detect.locate import Look
 from cheney.vision.geometry import Vector
 from cheney.vision.pyramid import Pyramid
@@ -27,6 +28,7 @@ class Survey:
     picture: Pyramid
     """Flipped back, if the view is mirrored."""
     view: View
+    inspector: Inspector
 
     def table(self, known: Sequence[Sighting] = ()) -> Table:
         """The table. A face at the place of a `known` card takes its name and its confidence."""
@@ -44,7 +46,8 @@ class Survey:
                 cards[n] = replace(
                     cards[n], card=known[k].card, confidence=known[k].confidence, twin=False
                 )
-        return arrange(replace(self.assembly, cards=cards), self.look, self.picture, self.view)
+        named = replace(self.assembly, cards=cards)
+        return arrange(named, self.look, self.picture, self.view, self.inspector)
 
     def _middle(self, seen: Sighting) -> Vector:
         pixels = np.array(seen.outline)

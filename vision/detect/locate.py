@@ -194,11 +194,17 @@ def _view(pyramid: Pyramid, region: Region, zoom: float) -> tuple[Frame, Vector]
         width, height = np.ceil((region[2:] - origin) * zoom).astype(int)
         place = np.array([[1 / zoom, 0, origin[0]], [0, 1 / zoom, origin[1]], [0, 0, 1]])
         pixels = pyramid.cut(place, (width, height), cv2.BORDER_CONSTANT)
+    return brightened(np.asarray(pixels, np.uint8)), origin
+
+
+def brightened(pixels: Frame) -> Frame:
+    """The pixels, made brighter if they are dim."""
     levels = np.bincount(pixels[::8, ::8].ravel()).cumsum()
     brightest = int(levels.searchsorted(0.995 * levels[-1]))
-    if brightest < _BRIGHT_ENOUGH:
-        pixels = cv2.convertScaleAbs(pixels, alpha=min(_BRIGHT_ENOUGH / (brightest + 1), 8))
-    return np.asarray(pixels, np.uint8), origin
+    if brightest >= _BRIGHT_ENOUGH:
+        return pixels
+    gain = min(_BRIGHT_ENOUGH / (brightest + 1), 8)
+    return np.asarray(cv2.convertScaleAbs(pixels, alpha=gain), np.uint8)
 
 
 def _spots(maps: NDArray[np.float32], origin: Vector, zoom: float) -> list[Spot]:

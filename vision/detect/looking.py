@@ -16,10 +16,10 @@ from cheney.vision.pyramid import Pyramid
 
 _FIRST_LOOK, _CLOSEST_LOOK = 230_000, 1_100_000
 """Pixels that the locator is given."""
-_EASY_CARD, _SMALL_CARD, _LARGE_CARD = 125, 68, 235
+_EASY_CARD, _PLAIN_CARD, _SMALL_CARD, _LARGE_CARD = 125, 88, 68, 235
 """Card heights as the locator sees them."""
-_MOST_ZOOM, _STEP_BACK = 2.0, 0.42
-_CLEAR, _GLIMPSED = 0.7, 0.4
+_MOST_ZOOM, _GLANCE, _STEP_BACK = 2.0, 0.69, 0.42
+_PLAIN, _CLEAR, _GLIMPSED = 0.85, 0.7, 0.4
 _SLANTED = 1.25
 """The distortion from which a card is looked at again from above: a tilt of 37°."""
 _A_SPECK = -3
@@ -110,9 +110,14 @@ def _look_at_all(network: Network, pyramid: Pyramid, last_card: float | None = N
     """The whole picture, from further off if its cards are too large to be taken in."""
     whole = 0, 0, pyramid.width, pyramid.height
     zoom = min(math.sqrt(_FIRST_LOOK / (pyramid.width * pyramid.height)), _MOST_ZOOM)
-    if last_card and last_card * zoom > _LARGE_CARD:
-        look = locate(network, pyramid, whole, _EASY_CARD * 1.2 / last_card)
-        if _surest(look) > _CLEAR:
+    # Most cards are large enough in half the pixels, which take half the time.
+    if not last_card or last_card * zoom * _GLANCE > _PLAIN_CARD:
+        glance = min(zoom * _GLANCE, _EASY_CARD * 1.2 / (last_card or 1))
+        look = locate(network, pyramid, whole, glance)
+        if (
+            _clearness(look) > _PLAIN
+            and _PLAIN_CARD < (card_height(look) or 0) * glance < _LARGE_CARD
+        ):
             return look
     look = locate(network, pyramid, whole, zoom)
     if _clearness(look) < _CLEAR:  # a huge card's pips pass for small cards, or for nothing

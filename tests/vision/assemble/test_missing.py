@@ -20,7 +20,7 @@ def is_decoded(table):
 
 @pytest.mark.parametrize(("name", "felt"), [("overhead", (225, 228, 228)), ("laptop", FELT)])
 @pytest.mark.parametrize(
-    ("x", "across", "along"), [(36, 0, -8), (-36, 0, 8), (36, 0, 14), (108, 11, 0), (108, 20, 0)]
+    ("x", "across", "along"), [(36, 0, -8), (-36, 0, 8), (36, 0, 14), (108, 8, 0), (108, 20, 0)]
 )
 def test_a_tucked_card(recogniser, name, felt, x, across, along):
     four = [at(card, 72 * n - 108) for n, card in enumerate(ROW.split())]
@@ -46,6 +46,29 @@ def test_a_sliver_at_the_pictures_edge(recogniser, name):
         :, : int(corners(layout[-1], POSES[name])[:, 0].min()) + 24
     ]
     assert not is_decoded(recogniser.see(np.ascontiguousarray(picture)))
+
+
+@pytest.mark.parametrize("showing", [5, 5.5, 6, 6.5])
+@pytest.mark.parametrize("half", ["8D", "8S", "QH", "9C"])
+def test_half_an_index_is_never_named_as_another_card(recogniser, half, showing):
+    layout = [at(card, x) for card, x in zip(ROW.split(), (-40, -20, showing, 25), strict=True)]
+    layout.insert(2, at(half, 0))
+    table = recogniser.see(filmed(layout, POSES["tripod"]))
+    assert set(spell(table.cards).split()) <= {*ROW.split(), half}
+    assert not isinstance(answer(table), Reveal)
+
+
+@pytest.mark.parametrize("felt", [(120, 150, 205), (60, 90, 150)])
+def test_a_table_of_the_colour_of_skin_is_no_hand(recogniser, felt):
+    assert is_decoded(recogniser.see(filmed(side_by_side(ROW), POSES["laptop"], felt)))
+
+
+@pytest.mark.parametrize("margin", [6, 15, 30])
+def test_a_pale_table_at_the_pictures_edge_is_no_card(recogniser, margin):
+    layout, pose = side_by_side(ROW), POSES["overhead"]
+    edge = int(corners(layout[-1], pose)[:, 0].max()) + 2 * margin
+    picture = filmed(layout, pose, (205, 210, 215))[:, :edge]
+    assert is_decoded(recogniser.see(np.ascontiguousarray(picture)))
 
 
 def test_a_hand_near_the_row_that_hides_nothing(recogniser):

@@ -1,0 +1,317 @@
+"""Parts of rows and fans as the checker sees them, half of them with a card nearly out of sight."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from cheney.models.shapes import CHECKED_CARD, CHECKED_FAN, SUITS
+from cheney.vision.geometry import CARD_MM
+from datasets.art.arms import arm, thumb
+from datasets.art.belongings import belonging
+from datasets.art.cloths import cloth, texture
+from datasets.art.faces import RANKS, FaceMaker, printed_face
+from datasets.art.lettering import Lettering
+from datasets.art.material import Art
+from datasets.art.other_games import other_card
+from datasets.art.prints import HEIGHT, OTHER, Print, plain
+from datasets.art.props import PropMaker
+from datasets.chance import Chance, Image
+from datasets.scenes.blur import blurred
+from datasets.scenes.camera import compressed, decompressed, photograph
+from datasets.scenes.canvas import Canvas, placed_at, project
+from datasets.scenes.layouts import Place
+from datasets.scenes.views import room
+
+VIEW_SIZE = 224, 224
+_MM = 1 / CARD_MM
+
+
+@dataclass(frozen=True)
+class RowView:
+    """A view, and the truth about it."""
+
+    picture: Image
+    canvas: Canvas
+    hidden: Print | None
+    """The card that is nearly out of sight."""
+
+
+class RowMaker:
+    """Composes views from a stock of prints that it keeps renewing."""
+
+    def __init__(self, art: Art, lettering: Lettering, chance: Chance) -> None:
+        self._art, self._chance = art, chance
+        self._face_maker = FaceMaker(art, lettering, chance)
+        self._props = PropMaker(art, lettering, chance)
+        self._faces = [self._face_maker.face() for _ in range(60)]
+        self._things = [self._thing() for _ in range(40)]
+
+    def view(self) -> RowView:
+        """Part of a fan, the middle of a row, or a row's end."""
+        chance = self._chance
+        self._faces[chance.randrange(len(self._faces))] = self._face_maker.face()
+        if chance.odds(0.15):
+            self._things[chance.randrange(len(self._things))] = self._thing()
+        make = chance.choices([self._of_fan, self._of_row, self._of_end], [48, 19, 33])[0]
+        return make(self._deal(), chance.uniform(0.64, 0.73), _squash(chance))
+
+    def _of_fan(self, cards: list[Print], width: float, squash: Image) -> RowView:
+        chance = self._chance
+        places, hidden = _fan(cards, chance), cards[0] if chance.odds(0.5) else None
+        centre = chance.choice(places)
+        if hidden:
+            at, centre = (_slipped if chance.odds(0.9) else _tucked)(places, hidden, chance)
+            places.insert(at, centre)
+            cards.insert(at, cards.pop(0))
+        spot = (0.1, 0.3) if chance.odds(0.8) else (chance.random(), chance.random())
+        focus = project(placed_at(centre, width), np.array(spot))[0] + chance.array(2) * 0.13
+        tall = CHECKED_FAN if chance.odds(0.88) else CHECKED_CARD
+        view, held = _nearly_level(focus, tall, chance), chance.odds(0.35)
+        canvas = Canvas(room(self._art, VIEW_SIZE[0], chance) if held else self._table())
+        grip = project(view, np.array([chance.gauss(0, 0.1), chance.uniform(0.05, 0.4)]))[0]
+        if held:
+            self._hand(canvas, grip - (0, 0.3 * tall), squash, chance.gauss(math.pi / 2, 0.5))
+        self._lay(canvas, view, places, cards, width)
+        if held:
+            skin = plain(chance.colour((0.01, 0.1), (0.2, 0.6), (0.3, 0.98)), VIEW_SIZE)
+            canvas.cover(*thumb(skin, grip, tall, chance.gauss(math.pi / 2, 0.6)))
+        return self._filmed(canvas, squash * CHECKED_CARD / tall, hidden)
+
+    def _of_row(self, cards: list[Print], width: float, squash: Image) -> RowView:
+        chance = self._chance
+        places, hidden = _row(width, chance), cards[0] if chance.odds(0.5) else None
+        if hidden:
+            places.insert(*_tucked(places, hidden, chance))
+        focus = (places[0] if hidden else chance.choice(places))[:2] + chance.array(2) * 0.17
+        view, canvas = _nearly_level(focus, CHECKED_CARD, chance), Canvas(self._table())
+        if chance.odds(0.2):
+            self._lay_thing(canvas, view, focus + chance.array(2) * 0.9)
+        self._lay(canvas, view, places, cards, width)
+        if chance.odds(0.15):
+            self._hand(canvas, np.multiply(VIEW_SIZE, (chance.random(), chance.random())), squash)
+        return self._filmed(canvas, squash, hidden)
+
+    def _of_end(self, cards: list[Print], width: float, squash: Image) -> RowView:
+        """Beyond the end lies the picture's edge, an object, a hand, or only the table."""
+        chance = self._chance
+        places, side = _row(width, chance), chance.choice([-1, 1])
+        x, y, _ = places[end := (len(places) - 1) * (side > 0)]
+        beyond = chance.choices(["sliver", "edge", "object", "hand", "table"], [3, 5, 3, 4, 5])[0]
+        edge = x + side * chance.uniform(0.1, 1)
+        if beyond == "sliver":
+            edge = x - side * (width / 2 - chance.uniform(5, 24) * _MM)
+        focus = np.array([x + side * chance.uniform(0.4, 0.95), chance.gauss(y, 0.12)])
+        if beyond in ("sliver", "edge"):
+            focus[0] = edge - side * chance.uniform(0.1, 0.5)
+        view, canvas = _nearly_level(focus, CHECKED_CARD, chance), Canvas(self._table())
+        self._lay(canvas, view, places, cards, width)
+        beside = np.array([x + side * chance.uniform(0.8, 1.2), y])
+        if beyond == "object":
+            self._lay_thing(canvas, view, beside)
+        if beyond == "hand":
+            self._hand(canvas, project(view, beside)[0] + chance.array(2) * 30, squash)
+        seen = self._filmed(canvas, squash, cards[end] if beyond == "sliver" else None)
+        if beyond in ("sliver", "edge"):
+            turn = chance.gauss(math.pi * (side < 0), 0.4)
+            _cut_off(seen, project(view, np.array([edge, y]))[0], turn)
+        return seen
+
+    def _filmed(self, canvas: Canvas, squash: Image, hidden: Print | None) -> RowView:
+        """The view through a camera, whose picture may end above or below the cards."""
+        chance = self._chance
+        seen = RowView(filmed(canvas.picture, squash, chance), canvas, hidden)
+        if chance.odds(0.14):
+            turn = chance.gauss(chance.choice([-1, 1]) * math.pi / 2, 0.3)
+            out = np.array([math.cos(turn), math.sin(turn)]) * chance.uniform(70, 115)
+            _cut_off(seen, np.divide(VIEW_SIZE, 2) + out, turn)
+        return seen
+
+    def _deal(self) -> list[Print]:
+        """Six faces, more often than not of one deck."""
+        chance = self._chance
+        if chance.odds(0.35):
+            return chance.sample(self._faces, 6)
+        deck = chance.choices(self._art.decks, [4 if d.scanned else 1 for d in self._art.decks])[0]
+        whiten = chance.odds(0.4)
+        return [
+            printed_face(deck, chance.choice(RANKS), chance.choice(SUITS), whiten) for _ in range(6)
+        ]
+
+    def _thing(self) -> Print:
+        chance = self._chance
+        if chance.odds(0.25):
+            return self._props.back()
+        if chance.odds(0.25):  # a wallet, a coaster or a blank sheet
+            colour = chance.choice([chance.colour(), chance.colour(), (240, 240, 240)])
+            size = chance.uniform(1.1, 2), chance.uniform(1.1, 2)
+            return Print(plain(colour), OTHER, size=size, cut=chance.odds(0.6))
+        return other_card(self._props) if chance.odds(0.1) else belonging(self._props)
+
+    def _table(self) -> Image:
+        chance = self._chance
+        if chance.odds(0.25):  # a picture on a mat
+            side = chance.randint(40, 200)
+            picture = cv2.resize(texture(self._art, (side, side), chance), VIEW_SIZE)
+        else:
+            picture = cloth(self._art, VIEW_SIZE, chance)
+        if chance.odds(0.25):
+            self._props.clutter(picture)
+        if chance.odds(0.1):
+            self._stationery(picture)
+        if chance.odds(0.2):  # as pale as the cards
+            pattern = chance.uniform(0.1, 0.6)
+            picture = cv2.convertScaleAbs(picture, alpha=pattern, beta=245 * (1 - pattern))
+        if chance.odds(0.1):
+            self._props.trinket(picture)
+        return picture
+
+    def _stationery(self, picture: Image) -> None:
+        """Make the table a pale mat or a book's cover, with rules, words and a drawing on it."""
+        chance = self._chance
+        picture[:] = chance.colour(saturation=(0, 0.25), value=(0.75, 1))
+        ink = chance.colour(value=(0.1, 0.7))
+        for _ in range(chance.randint(2, 9)):
+            x, y = chance.randrange(VIEW_SIZE[0]), chance.randrange(VIEW_SIZE[1])
+            axes = chance.choice([(200, 0), (chance.randint(4, 40), chance.randint(4, 40))])
+            cv2.ellipse(
+                picture, (x, y), axes, chance.gauss(0, 30), 0, 270, ink, chance.randint(1, 3)
+            )
+            self._props.word(picture, y, x, chance.scale(6, 24), ink)
+
+    def _lay(
+        self, canvas: Canvas, view: Image, places: list[Place], cards: list[Print], width: float
+    ) -> None:
+        chance = self._chance
+        shadow, mottled = chance.uniform(0.03, 0.55), chance.choice([0.003, 0.012, 0.03])
+        paper = np.array([chance.uniform(0.88, 1), chance.uniform(0.96, 1), 1])
+        paper *= chance.uniform(0.82, 1) if chance.odds(0.75) else chance.uniform(0.6, 0.85)
+        light = chance.array(2) * chance.scale(1, 4) if chance.odds(0.55) else None
+        for place, card in zip(places, cards, strict=False):
+            turned = place[0], place[1], place[2] + math.pi * chance.odds(0.5)
+            tint = paper * chance.gauss(0.98, mottled)
+            onto = view @ placed_at(turned, width)
+            if light is not None:
+                _cast_shadow(canvas.picture, onto, light, shadow + 0.2, chance)
+            canvas.lay(card, onto, tint, shadow)
+
+    def _lay_thing(self, canvas: Canvas, view: Image, at: Image) -> None:
+        chance = self._chance
+        thing = chance.choice(self._things)
+        turn = chance.gauss(0, 0.15) if chance.odds(0.6) else chance.uniform(0, math.tau)
+        x, y = at[0] + math.copysign(0.36 * (thing.size[0] - 1), at[0]), chance.gauss(at[1], 0.15)
+        onto = view @ placed_at((x, y, turn), size=thing.size)
+        canvas.lay(thing, onto, np.full(3, chance.uniform(0.8, 1)), chance.random())
+
+    def _hand(self, canvas: Canvas, tip: Image, squash: Image, turn: float | None = None) -> None:
+        """An arm, or a fist. It stands above the table, so a low camera's view is stretched."""
+        chance, stretch = self._chance, squash / squash.max()
+        width, height = np.rint(VIEW_SIZE * stretch).astype(int).tolist()
+        tall = CHECKED_CARD * math.sqrt(stretch.prod())
+        paint, mask = arm(self._art, (width, height), tip * stretch, tall, chance, turn)
+        mask = cv2.resize(mask, VIEW_SIZE)
+        if chance.odds(0.4):
+            sides = chance.uniform(0.7, 1.2) * CHECKED_CARD, chance.uniform(1, 1.5) * CHECKED_CARD
+            cv2.ellipse(mask, (tip.tolist(), sides, chance.gauss(0, 25)), 255, -1, cv2.LINE_AA)
+        if chance.odds(0.5):
+            shade = 255 - cv2.blur(mask, (25, 25)) // chance.randint(2, 6)
+            canvas.picture[:] = cv2.multiply(canvas.picture, cv2.merge([shade] * 3), scale=1 / 255)
+        canvas.cover(cv2.resize(paint, VIEW_SIZE), mask)
+
+
+def filmed(picture: Image, squash: Image, chance: Chance) -> Image:
+    """The view, after a camera that had only this share of its pixels across and down."""
+    size = np.rint(VIEW_SIZE * np.minimum(squash, 1.2)).astype(int).tolist()
+    shot = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    shot = photograph(chance, shot, 0.9, harsh=chance.odds(0.5))
+    if chance.odds(0.1):
+        shot = blurred(shot, chance.scale(0.7, 1.6), chance)
+    return cv2.resize(decompressed(compressed(shot, chance.randint(65, 97))), VIEW_SIZE)
+
+
+def _cast_shadow(picture: Image, onto: Image, light: Image, depth: float, chance: Chance) -> None:
+    """The shadow of a card that is not flat: it falls furthest where the card lifts."""
+    rim = np.array([(0, 0), (0.5, 0), (1, 0), (1, 0.5), (1, 1), (0.5, 1), (0, 1), (0, 0.5)])
+    outline = project(onto, rim) + light * np.abs(1 + 0.6 * chance.array(len(rim), 1))
+    shadow = np.zeros(picture.shape[:2], np.uint8)
+    cv2.fillPoly(shadow, [(outline * 16).astype(np.int32)], int(255 * depth), cv2.LINE_AA, 4)
+    shade = 255 - cv2.blur(shadow, (chance.randint(2, 6),) * 2)
+    picture[:] = cv2.multiply(picture, cv2.merge([shade] * 3), scale=1 / 255)
+
+
+def _squash(chance: Chance) -> Image:
+    across = chance.scale(0.8, 2.4)
+    shares = np.array([across, min(across, chance.scale(0.45, 2.4))])
+    return shares[::-1] if chance.odds(0.1) else shares
+
+
+def _nearly_level(focus: Image, tall: float, chance: Chance) -> Image:
+    """The homography onto the view, through a plane that was not quite rightly found."""
+    error = chance.array(3, 3) * chance.choice([0.02, 0.04, 0.08]) * (1, 1, 0)
+    lens = np.diag([tall, tall, 1.0]) * chance.scale(0.9, 1.12)
+    lens[:, 2] = VIEW_SIZE[0] / 2, VIEW_SIZE[1] / 2, 1
+    shift = np.array([[1, 0, -focus[0]], [0, 1, -focus[1]], [0, 0, 1]])
+    return np.asarray(lens @ (np.eye(3) + error) @ shift)
+
+
+def _row(width: float, chance: Chance) -> list[Place]:
+    """Cards apart, touching or a little over each other."""
+    step, untidy = width + chance.uniform(-14, 20) * _MM, chance.uniform(0.1, 1.2)
+    return [
+        (
+            (n - 1.5) * step + chance.gauss(0, 0.025 * untidy),
+            chance.gauss(0, 0.06 * untidy),
+            chance.gauss(0, 0.08 * untidy),
+        )
+        for n in range(4)
+    ]
+
+
+def _fan(faces: list[Print], chance: Chance) -> list[Place]:
+    """Cards about a pivot, or spread in a line, with a little or a lot of each showing."""
+    radius = chance.scale(0.25, 1.6) if chance.odds(0.8) else 30
+    least = max(30, *(face.index_box[2] for face in faces)) / HEIGHT
+    step = (least + chance.scale(0.03, 0.3)) / (radius + 0.33)
+    uneven, ragged = chance.choice([0.05, 0.12]), chance.choice([0, 0.01, 0.03])
+    places = []
+    for n in range(4):
+        turn, out = (n - 1.5 + chance.gauss(0, uneven)) * step, radius + chance.gauss(0, ragged)
+        askew = chance.gauss(0, ragged)
+        places.append((out * math.sin(turn), radius - out * math.cos(turn), turn + askew))
+    return places
+
+
+def _tucked(places: list[Place], face: Print, chance: Chance) -> tuple[int, Place]:
+    """Under the row, with a strip or a corner showing. Gives its place in the pile too."""
+    host = chance.randrange(len(places))
+    x, y, turn = places[host]
+    ways = [(0, -1), (0, 1), *{0: [(-1, 0)] * 2, len(places) - 1: [(1, 0)] * 2}.get(host, [])]
+    slid = np.multiply(chance.choice(ways), chance.scale(5.5, 26) * _MM)
+    across, along = slid + chance.array(2) * chance.choice([0.01, 0.02, 0.07]) * (slid == 0)
+    cos, sin = math.cos(turn), math.sin(turn)
+    turn += chance.gauss(0, chance.choice([0.01, 0.03, 0.12]))
+    return 0, (x + across * cos - along * sin, y + across * sin + along * cos, turn)
+
+
+def _slipped(places: list[Place], face: Print, chance: Chance) -> tuple[int, Place]:
+    """Behind a card of a fan, with part of its index showing. The fan may close up round it."""
+    left, _, right, _ = face.index_box if face.indices else (8, 0, 44, 0)
+    strip = (left + (right - left) * chance.uniform(0.32, 0.8)) / HEIGHT
+    at = chance.randrange(len(places))
+    corners = [project(placed_at(place), np.array([(0, 0.15)]))[0] for place in places[:2]]
+    step = np.subtract(places[at], places[at - 1]) if at else np.subtract(places[1], places[0])
+    x, y, turn = places[at] - step * strip / math.dist(*corners)
+    if chance.odds(0.5):
+        closer = np.subtract((x, y, turn), places[at])
+        places[:at] = [(a, b, c) for a, b, c in np.array(places)[:at] + closer]
+    return at, (x, y, turn)
+
+
+def _cut_off(view: RowView, at: Image, turn: float) -> None:
+    """Black out what lies beyond an edge of the camera's picture, in this direction."""
+    out = np.array([math.cos(turn), math.sin(turn)]) * 600
+    along = out[::-1] * (1, -1)
+    beyond = np.array([at + along, at + along + out, at - along + out, at - along], np.int32)
+    cv2.fillConvexPoly(view.picture, beyond, (0, 0, 0), cv2.LINE_AA)
+    cv2.fillConvexPoly(view.canvas.owners(), beyond, 0)

@@ -1,0 +1,83 @@
+"""The third stage: what lies among the cards that were read, and is none of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from cheney.models import shapes
+from cheney.models.runtime import Network
+from cheney.vision.detect.locate import brightened
+from cheney.vision.geometry import Vector, rightwards
+from cheney.vision.plane import inverse, project
+from cheney.vision.pyramid import Pyramid
+from cheney.vision.table import Frame
+
+_LARGEST = 1280, 512
+"""The most that the checker is given, in its pixels: nine cards along, and three and a half up."""
+_FINER = 4
+"""Bits of a pixel to which marks are drawn."""
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """What has been read in a picture."""
+
+    outlines: Vector
+    """Four corners a card."""
+    indices: Vector
+    """The top and the foot of each."""
+
+    def through(self, homography: Vector) -> "Marks":
+        """The same marks in other coordinates."""
+        return Marks(project(homography, self.outlines), project(homography, self.indices))
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    """What the checker made of one part of a picture."""
+
+    odds: NDArray[np.float32]
+    """For each cell, the log-odds that `shapes` lists for the checker."""
+    grid: Vector
+    """The homography from points to cells."""
+
+    def likeliest(self, kind: int) -> tuple[float, Vector]:
+        """The mean log-odds of the two likeliest cells, and the centre of the first."""
+        odds = self.odds[kind]
+        cell = np.add(np.unravel_index(odds.argmax(), odds.shape)[::-1], 0.5)
+        return float(np.partition(odds, -2, None)[-2:].mean()), project(inverse(self.grid), cell)
+
+    def at(self, kind: int, points: Vector) -> Vector:
+        """The log-odds in the cells nearest to some points."""
+        last = np.subtract(self.odds.shape[:0:-1], 1)
+        x, y = np.clip(project(self.grid, points), 0, last).astype(int).T
+        return np.asarray(self.odds[kind, y, x], float)
+
+
+def check(
+    network: Network, picture: Pyramid, marks: Marks, points: Vector, up: Vector, zoom: float
+) -> Check:
+    """Check the rectangle round some points. It is turned so that `up` is up, and magnified."""
+    axes = np.array([rightwards(up), -up]) * zoom
+    low, high = (points @ axes.T).min(axis=0), (points @ axes.T).max(axis=0)
+    sides = np.minimum(np.ceil((high - low) / shapes.LOCATOR_STEP) * shapes.LOCATOR_STEP, _LARGEST)
+    onto = np.vstack([np.column_stack([axes, (sides - low - high) / 2]), (0, 0, 1)])
+    pixels = picture.cut(inverse(onto), (int(sides[0]), int(sides[1])), cv2.BORDER_CONSTANT)
+    ((odds,),) = network(marked(brightened(pixels), marks.through(onto))[None])
+    return Check(odds, np.diag([1 / shapes.CELL, 1 / shapes.CELL, 1]) @ onto)
+
+
+def marked(pixels: Frame, marks: Marks) -> Frame:
+    """The checker's input: the pixels, then the outlines filled in, then a stroke an index."""
+    cards, indices = np.zeros((2, *pixels.shape[:2]), np.uint8)
+    for outline in _fixed(marks.outlines):
+        cv2.fillConvexPoly(cards, outline, 255, shift=_FINER)
+    cv2.polylines(indices, _fixed(marks.indices), False, 255, 3, shift=_FINER)
+    return np.asarray(cv2.merge([pixels, cards, indices]), np.uint8)
+
+
+def _fixed(points: Vector) -> Sequence[NDArray[np.int32]]:
+    return list(((points - 0.5).clip(-9999, 9999) * 2**_FINER).astype(np.int32))
