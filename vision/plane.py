@@ -133,8 +133,13 @@ def fit_plane(marks: Vector, weights: Vector, size: tuple[int, int], before: Pla
         costs = _costs(cameras, rays, weights)
     centre = median_of(marks[:, 2].tolist())
     plane = _plane_of(cameras[costs.argmin()], size, centre)
-    alike = distortion(plane.back @ before.onto, before.flat(centre)) < _ALIKE
+    alike = is_alike(plane, before, before.flat(centre))
     return before if alike or costs.min() > kept - _WORTH_MOVING else plane
+
+
+def is_alike(plane: Plane, other: Plane, point: Vector) -> bool:
+    """Whether two planes hardly differ at a flat point of the second."""
+    return distortion(plane.back @ other.onto, point) < _ALIKE
 
 
 def _flattening(cameras: Vector) -> Vector:
@@ -155,6 +160,7 @@ def _flattening(cameras: Vector) -> Vector:
     return np.asarray(np.array(rows).transpose(2, 0, 1))
 
 
+@np.errstate(invalid="ignore")  # BLAS can raise this flag on finite 32-bit floats
 def _costs(cameras: Vector, rays: Vector, weights: Vector) -> Vector:
     """For each camera, minus the log of how likely it is to show such indices."""
     turns = _flattening(cameras).astype(np.float32)

@@ -75,6 +75,7 @@ def test_calibration_gives_the_angle_and_the_size_of_an_index(recogniser):
     [
         (Pose(60, 400), Doubt.TOO_LOW, conditions.LOW),
         (Pose(1800, 1440), Doubt.TOO_FAR, conditions.FAR),
+        (Pose(2000, 1600), Doubt.TOO_FAR, conditions.FAR),
     ],
 )
 def test_a_camera_that_cannot_read_is_told_to_rise(recogniser, pose, doubt, warning):

@@ -23,7 +23,7 @@ _LEAST_PRESENCE, _FAINT_INDEX, _PLAINLY_THERE = -5.0, -1.0, 5.0
 _FACE, _HINT = 0.5, 0.28
 _SEEN_INDEX, _SEEN_FACE = 0.45, 0.8
 """What cannot be read is only a trace, unless the locator is this sure of it."""
-SHARP = 0.997
+_SHARP = 0.997
 """Only a sharp index is read so surely."""
 _JOKERS = 6
 """How much likelier a whole face is to be a joker, once it is known to have no index."""
@@ -129,7 +129,7 @@ def assemble(
         shape = shapes[group]
         if any(_is_stray_corner(group, card, confidence) for card in cards):
             continue
-        if confidence < SHARP and _is_clipped_corner(group, cards):
+        if confidence < _SHARP and _is_clipped_corner(group, cards):
             continue
         seen = max(reading.spot.score for reading in group.readings) > _SEEN_INDEX
         seen |= group in box_of and box_of[group].score > _SEEN_FACE
@@ -154,10 +154,10 @@ def assemble(
             continue
         face, joker = (body.face, body.joker) if body and whole > 0.8 else (1, 0)
         joker = _JOKERS * joker / (1 + (_JOKERS - 1) * joker)
-        if box.score * face < _FACE:
+        if box.score * face < _FACE and not (usual and box.score > _SEEN_FACE):
             traces += [box.shape.middle] * (box.score * face > _HINT / 2)
         else:
-            card = JOKER if joker > NAMED else None
+            card = JOKER if joker > NAMED and box.score > _SEEN_FACE else None
             cards.append(Laid(box.shape, card, joker if card else 0, presence=box.score))
     return Assembly(cards, traces)
 
@@ -169,7 +169,7 @@ def _shows(shape: Shape, cards: list[Laid]) -> float:
 
 def _needs_witness(group: Corners, groups: list[Corners], shapes: dict[Corners, Shape]) -> bool:
     """Whether a card's pips could change what is made of it, and no other card lies over them."""
-    if group.agree(SHARP):
+    if group.agree(_SHARP):
         return False
     others = [shapes[other] for other in groups if other is not group]
     return bool(bare(shapes[group].points(), others).mean() > 0.8)
@@ -216,7 +216,7 @@ def _is_stray_corner(group: Corners, card: Laid, confidence: float) -> bool:
     if astray > 1.5 or not card.shape.holds(centres, 0.25).all():
         return False
     own = CARDS.index(card.card)
-    sharp = [r for r in group.readings if r.odds.max() > SHARP and presence(r) > _PLAINLY_THERE]
+    sharp = [r for r in group.readings if r.odds.max() > _SHARP and presence(r) > _PLAINLY_THERE]
     if any(reading.odds.argmax() != own for reading in sharp):
         return False  # in a fan, a card's index can be paired with its neighbour's lower corner
     alike = group.odds[own]

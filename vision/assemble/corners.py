@@ -131,6 +131,9 @@ def _fit(readings: list[IndexReading]) -> Vector:
     geometry = 4.5 - 3 * np.log1p((astray / 0.25) ** 2) - 1.5 * np.log1p((twist / 0.25) ** 2)
     geometry -= np.log1p((mismatch / 0.3) ** 2)
     one_corner = np.linalg.norm(centres[:, None] - centres, axis=2) < 0.5 * reaches
+    # Neighbours in a fan agree on their middles, but stand the same way up on the same side.
+    sides = np.sign(((centres - middles) * ups[:, ::-1] * (-1, 1)).sum(axis=1))
+    one_corner |= (ups @ ups.T > 0) & (sides[:, None] == sides)
 
     evidence = np.array([_evidence(reading) for reading in readings])
     agreement = np.log(evidence @ evidence.T * len(CARDS))

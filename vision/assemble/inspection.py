@@ -8,7 +8,7 @@ import numpy as np
 
 from cheney.models import shapes
 from cheney.models.runtime import Network
-from cheney.vision.assemble.cards import SHARP, Laid, marks_on
+from cheney.vision.assemble.cards import Laid, marks_on
 from cheney.vision.detect.check import Check, Marks, check
 from cheney.vision.geometry import Shape, bare, unit
 from cheney.vision.pyramid import Pyramid
@@ -19,6 +19,8 @@ _ROUND_INDEX = np.array([(-0.27, -0.27), (0.27, 0.27), (-0.27, 0.27), (0.27, -0.
 _TOUCHING, _APART = 0.12, 0.7
 _CLIPPED, _NO_FACE = -2.0, -1.5
 """Log-odds: above the one an index is partly hidden, and below the other no face shows."""
+_WHOLE = 0.99
+"""Part of an index is not read so surely."""
 _MOST_PHANTOMS = 6
 
 
@@ -70,7 +72,7 @@ class Inspector:
         return bool(found.at(shapes.STRAY, shape.points()).max() < _NO_FACE)
 
     def _is_clipped(self, card: Laid) -> bool:
-        if not card.card or any(reading.odds.max() > SHARP for reading in card.readings):
+        if not card.card or any(reading.odds.max() > _WHOLE for reading in card.readings):
             return False
         indices = marks_on([card]).indices
         others = [other.shape for other in self._cards if other is not card]

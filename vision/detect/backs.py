@@ -8,12 +8,12 @@ import numpy as np
 from cheney.models import shapes
 from cheney.vision.detect.locate import LEAST_BOX, Box, sigmoid
 from cheney.vision.detect.read import ReaderNetwork, run_reader, softmax
-from cheney.vision.geometry import CARD_ASPECT, Shape, length, rightwards
+from cheney.vision.geometry import CARD_ASPECT, Shape, length, median_of, rightwards
 from cheney.vision.pyramid import Pyramid
 
 _BACK, _DOUBLED, _VOUCHED = 0.45, 0.55, 0.3
 _SAME_SIZE, _OTHER_SIZE = 0.12, 0.2
-"""Shares by which a box differs from the nearest face in width or in height."""
+"""Shares by which a box differs from the nearest faces in width or in height."""
 _GLANCES = np.array([1, -1, 0.9, -0.9]) * shapes.BOX_AS_INDEX
 _USUALLY_A_BACK = 2.0
 """The log-odds that a box in the reader's training holds a back."""
@@ -37,7 +37,11 @@ def examined(network: ReaderNetwork, pyramid: Pyramid, boxes: list[Box]) -> list
         .mean(axis=1)
     )
     # What the picture's edge cuts is more often a mat or a sheet of paper.
-    kept = [replace(b, score=b.score**1.6) if b.face_down else b for b in boxes if b not in backs]
+    kept = [
+        replace(b, score=b.score**1.6, cut=True) if b.face_down else b
+        for b in boxes
+        if b not in backs
+    ]
     for box, (none, one, two) in zip(backs, softmax(odds) + 1e-6, strict=True):
         evidence = np.clip(np.log((one + two) / none) - _USUALLY_A_BACK, -2, 1.5)
         score = sigmoid(np.log(box.score / (1.001 - box.score)) + 0.5 * evidence)
@@ -53,7 +57,7 @@ def backs_among(boxes: list[Box], faces: list[Shape]) -> list[tuple[Shape, float
         sizes = _against_face(box.shape, faces)
         if box.doubled and sizes and sizes[0] < _SAME_SIZE / 2:  # a deck that is not quite square
             box = replace(box, doubled=False)
-        if sizes and sum(sizes) < -2 * _OTHER_SIZE:
+        if sizes and (2 * max(sizes) if box.cut else sum(sizes)) < -2 * _OTHER_SIZE:
             continue
         if box.vouched and sizes and sizes[0] - sizes[1] > 1.4 * _OTHER_SIZE:
             box = replace(box, doubled=True)
@@ -74,11 +78,12 @@ def backs_among(boxes: list[Box], faces: list[Shape]) -> list[tuple[Shape, float
 
 
 def _against_face(shape: Shape, faces: list[Shape]) -> list[float]:
-    """The logarithms of a shape's width and height over the nearest face's, if there is one."""
-    if not faces:
+    """The logarithms of a shape's width and height over the nearest faces', if there are any."""
+    near = sorted(faces, key=lambda face: length(face.middle - shape.middle))[:3]
+    if not near:
         return []
-    face = min(faces, key=lambda face: length(face.middle - shape.middle))
-    return [math.log(shape.width / face.width), math.log(shape.height / face.height)]
+    width, height = median_of((face.width, face.height) for face in near)
+    return [math.log(shape.width / width), math.log(shape.height / height)]
 
 
 def _both(pair: Shape) -> list[Shape]:

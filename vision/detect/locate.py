@@ -52,6 +52,8 @@ class Box:
     """It surrounds two backs, one almost on top of the other."""
     vouched: bool = False
     """The reader too sees a back in it."""
+    cut: bool = False
+    """The picture's edge cuts it."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ import numpy as np
 from cheney.models.runtime import Network
 from cheney.vision.detect.locate import Box, Look, Spot, borne_out, locate, marks_of
 from cheney.vision.geometry import Vector, length, median_of
-from cheney.vision.plane import LEVEL, Plane, distortion, fit_plane
+from cheney.vision.plane import LEVEL, Plane, distortion, fit_plane, is_alike
 from cheney.vision.pyramid import Pyramid
 
 _FIRST_LOOK, _CLOSEST_LOOK = 230_000, 1_100_000
@@ -41,6 +41,7 @@ def look_from_above(
     The search for the plane starts from `before`. With None the plane is the picture's own.
     `last_card` is the cards' height in the frame before.
     """
+    kept = before
     first = look = _look_at_all(network, pyramid, last_card)
     look = look if card_height(look) else _look_at_speck(network, pyramid, look)
     for n in range(_MOST_LOOKS + 1):
@@ -61,6 +62,8 @@ def look_from_above(
         if slant < _SLANTED and not (small and (not n or _clearness(look) > _GLIMPSED)):
             break
         look = _look_at_cards(network, pyramid, look, card, choosy=n > 0)
+    if kept and kept is not LEVEL and is_alike(kept, look.plane, _middle(look)):
+        look = look.on(kept)  # the slanted look led it astray, and the next led it back
     return look, first
 
 
@@ -138,7 +141,7 @@ def _look_at_speck(network: Network, pyramid: Pyramid, look: Look) -> Look:
     speck = look.cells(look.surface, look.surface.max() - 1e-3)[:1]
     closer = _look_at(network, pyramid, look, speck, 64 / look.zoom, 3 * look.zoom)
     card = card_height(closer)
-    if not card or _clearness(closer) < _GLIMPSED:
+    if not card or _surest(closer) < _CLEAR:
         return look
     return _look_at(network, pyramid, look, speck, _REACH * card, closer.zoom)
 

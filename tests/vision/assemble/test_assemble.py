@@ -1,5 +1,6 @@
 """Corners, faces and the deck's one copy of each card, on scripted readings."""
 
+from dataclasses import replace
 from unittest import mock
 
 import numpy as np
@@ -40,6 +41,15 @@ def test_a_corner_that_says_nothing_takes_nothing_away():
         [corner(200, {"7C": 1}), corner(200, dict.fromkeys(NAMES, 1 / 53), -1)], [face(200)]
     ).cards
     assert card.confidence > 0.99
+
+
+def test_neighbours_in_a_fan_are_two_cards_though_their_middles_coincide():
+    middle, readings = np.array([200.0, 300]), []
+    for name, turn in (("9H", -0.14), ("9C", 0.14)):
+        up, right = np.array([np.sin(turn), -np.cos(turn)]), np.array([np.cos(turn), np.sin(turn)])
+        centre = middle + 68 * up - 55 * right + (70 * turn, 0)
+        readings.append(replace(corner(200, {name: 1}), spot=Spot(centre, up * 44, middle, 0.9)))
+    assert named(assemble(readings, [face(200)])) == ["9C", "9H"]
 
 
 def test_two_corners_settle_what_neither_is_sure_of():
