@@ -9,7 +9,7 @@ from cheney.models.runtime import SHIPPED, WeightsError, open_network
 
 def test_the_weights_are_under_ten_megabytes():
     sizes = [path.stat().st_size for path in SHIPPED.glob("*.onnx")]
-    assert len(sizes) == 2
+    assert len(sizes) == 3
     assert sum(sizes) < 10_000_000
 
 

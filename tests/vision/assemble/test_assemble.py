@@ -47,7 +47,7 @@ def test_neighbours_in_a_fan_are_two_cards_though_their_middles_coincide():
     middle, readings = np.array([200.0, 300]), []
     for name, turn in (("9H", -0.14), ("9C", 0.14)):
         up, right = np.array([np.sin(turn), -np.cos(turn)]), np.array([np.cos(turn), np.sin(turn)])
-        centre = middle + 68 * up - 55 * right + (70 * turn, 0)
+        centre = middle + 68 * up - 55 * right + (130 * turn, 0)
         readings.append(replace(corner(200, {name: 1}), spot=Spot(centre, up * 44, middle, 0.9)))
     assert named(assemble(readings, [face(200)])) == ["9C", "9H"]
 
