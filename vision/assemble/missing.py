@@ -19,9 +19,11 @@ _SHORTEST_ROW, _HAND = 3, 5
 """No trick decodes a row of fewer cards than the one, or of as many faces as the other."""
 _HELD = 0.55
 """A step, in card widths, below which cards are a fan. A fan needs a hand; a row does not."""
-_COVERED, _COVERED_FAN = 0.3, 7.0
+_COVERED, _COVERED_FAN = 0.0, 7.0
 """The evidence from which the next card's place is taken to be under a hand or an object."""
 _ABOVE_AND_BELOW = np.array([-0.28, 0.28])[:, None, None]
+_DOUBLE = 1.4
+"""An index so many times as tall as its card's clearest is two, one above the other."""
 _STRAY = 0.0
 """The checker's log-odds from which a face is taken to show that was not read."""
 
@@ -38,7 +40,7 @@ def row_doubts(
         Doubt.COVERED: around.end_is_covered() or around.card_is_covered() or around.has_a_lid(),
         Doubt.GAP: around.has_gap(),
         Doubt.OFF_PICTURE: around.runs_off() or stray is Doubt.OFF_PICTURE,
-        Doubt.TUCKED: stray is Doubt.TUCKED,
+        Doubt.TUCKED: stray is Doubt.TUCKED or any(map(_has_a_double_index, row)),
         Doubt.UNREAD: around.has_trace(),
     }
     return tuple(doubt for doubt, holds in found.items() if holds)
@@ -138,6 +140,12 @@ class _Surroundings:
     def has_trace(self) -> bool:
         """Whether there is a hint of an index or a face by the row."""
         return any(not bare(trace[None], self._shapes, 0.6)[0] for trace in self._assembly.traces)
+
+
+def _has_a_double_index(card: Laid) -> bool:
+    """Whether its index and that of a card tucked under its end were located as one."""
+    spots = [reading.spot for reading in card.readings]
+    return any(spot.score > 0.5 and spot.height > _DOUBLE * spots[0].height for spot in spots)
 
 
 def _next_place(before: Shape, end: Shape) -> Shape:

@@ -20,7 +20,8 @@ def is_decoded(table):
 
 @pytest.mark.parametrize(("name", "felt"), [("overhead", (225, 228, 228)), ("laptop", FELT)])
 @pytest.mark.parametrize(
-    ("x", "across", "along"), [(36, 0, -8), (-36, 0, 8), (36, 0, 14), (108, 8, 0), (108, 20, 0)]
+    ("x", "across", "along"),
+    [(36, 0, -8), (-36, 0, 8), (36, 0, -11), (36, 0, 14), (36, 0, -17), (108, 8, 0), (108, 20, 0)],
 )
 def test_a_tucked_card(recogniser, name, felt, x, across, along):
     four = [at(card, 72 * n - 108) for n, card in enumerate(ROW.split())]
