@@ -9,7 +9,7 @@ import numpy as np
 from cheney.models import shapes
 from cheney.models.runtime import Network
 from cheney.vision.assemble.cards import Laid, marks_on
-from cheney.vision.detect.check import Check, Marks, check
+from cheney.vision.detect.check import CheckerMaps, Marks, check
 from cheney.vision.geometry import Shape, bare, unit
 from cheney.vision.pyramid import Pyramid
 
@@ -29,13 +29,13 @@ class Inspector:
 
     def __init__(self, network: Network, picture: Pyramid, cards: list[Laid]) -> None:
         self._network, self._picture, self._cards = network, picture, cards
-        self._rows: dict[bytes, Check] = {}
+        self._rows: dict[bytes, CheckerMaps] = {}
 
     @cached_property
     def _marks(self) -> Marks:
         return marks_on(self._cards)
 
-    def round_row(self, row: list[Shape], slots: list[Shape], fanned: bool) -> Check:
+    def round_row(self, row: list[Shape], slots: list[Shape], fanned: bool) -> CheckerMaps:
         """The check of a row, of the table above and below it, and of the slots at its ends."""
         corners = np.vstack([shape.corners for shape in row])
         if corners.tobytes() not in self._rows:

@@ -36,7 +36,7 @@ class Marks:
 
 
 @dataclass(frozen=True, eq=False)
-class Check:
+class CheckerMaps:
     """What the checker made of one part of a picture."""
 
     odds: NDArray[np.float32]
@@ -59,7 +59,7 @@ class Check:
 
 def check(
     network: Network, picture: Pyramid, marks: Marks, points: Vector, up: Vector, zoom: float
-) -> Check:
+) -> CheckerMaps:
     """Check the rectangle round some points. It is turned so that `up` is up, and magnified."""
     axes = np.array([rightwards(up), -up]) * zoom
     low, high = (points @ axes.T).min(axis=0), (points @ axes.T).max(axis=0)
@@ -67,7 +67,7 @@ def check(
     onto = np.vstack([np.column_stack([axes, (sides - low - high) / 2]), (0, 0, 1)])
     pixels = picture.cut(inverse(onto), (int(sides[0]), int(sides[1])), cv2.BORDER_CONSTANT)
     ((odds,),) = network(marked(brightened(pixels), marks.through(onto))[None])
-    return Check(odds, np.diag([1 / shapes.CELL, 1 / shapes.CELL, 1]) @ onto)
+    return CheckerMaps(odds, np.diag([1 / shapes.CELL, 1 / shapes.CELL, 1]) @ onto)
 
 
 def marked(pixels: Frame, marks: Marks) -> Frame:
