@@ -5,6 +5,7 @@ from itertools import pairwise
 from statistics import median, median_low
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from cheney.models import shapes
 from cheney.vision.assemble.cards import Assembly, Laid
@@ -22,6 +23,10 @@ _HELD = 0.55
 _COVERED, _COVERED_FAN = 0.0, 7.0
 """The evidence from which the next card's place is taken to be under a hand or an object."""
 _ABOVE_AND_BELOW = np.array([-0.28, 0.28])[:, None, None]
+_RIM = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 5), (0.56, 0.66, -0.56, -0.66)), -1)
+"""Two lines of points just above a card and two just below, in its widths and heights."""
+_WRIST = 4
+"""Points along such a line that an arm or a palm covers, and a finger does not."""
 _DOUBLE = 1.4
 """An index so many times as tall as its card's clearest is two, one above the other."""
 _STRAY = 0.0
@@ -36,8 +41,9 @@ def row_doubts(
         return ()
     around = _Surroundings(row, assembly, look, picture, inspector)
     stray = around.stray_face()
+    covers = around.end_is_covered, around.side_is_covered, around.card_is_covered, around.has_a_lid
     found = {
-        Doubt.COVERED: around.end_is_covered() or around.card_is_covered() or around.has_a_lid(),
+        Doubt.COVERED: any(is_covered() for is_covered in covers),
         Doubt.GAP: around.has_gap(),
         Doubt.OFF_PICTURE: around.runs_off() or stray is Doubt.OFF_PICTURE,
         Doubt.TUCKED: stray is Doubt.TUCKED or any(map(_has_a_double_index, row)),
@@ -83,25 +89,37 @@ class _Surroundings:
         )
         around = around[bare(around, self._known, 0.06) & self._picture.holds(around)]
         # A cloth that passes for skin or for paper does so above and below the row too.
-        usual = self._cover(around) / 2 if len(around) else 0
+        usual = self._cover(around).mean() / 2 if len(around) else 0
         for slot in self._slots:
             points = slot.points()
             points = points[bare(points, self._known, 0.03)]
             seen = points[self._picture.holds(points)]
             least = usual + (_COVERED_FAN if self._held else _COVERED)
-            if len(seen) > max(3, 0.3 * len(points)) and self._cover(seen) > least:
+            if len(seen) > max(3, 0.3 * len(points)) and self._cover(seen).mean() > least:
                 return True
         return False
 
-    def _cover(self, points: Vector) -> float:
+    def side_is_covered(self) -> bool:
+        """Whether an arm or an object touches the row from above or below: it may lie on a card."""
+        if self._held:
+            return False
+        rims = [
+            s.middle + _RIM @ (rightwards(s.up) * s.width, s.up * s.height) for s in self._shapes
+        ]
+        points = np.hstack(rims).reshape(-1, 2)
+        odds = np.where(self._picture.holds(points), self._cover(points), _COVERED - 1)
+        sides = odds.reshape(2, 2, -1).mean(axis=1)
+        return bool(sliding_window_view(sides, _WRIST, 1).mean(axis=2).max() > _COVERED)
+
+    def _cover(self, points: Vector) -> Vector:
         """The checker's log-odds of a thing at some points, plus the locator's of a hand.
 
         A wider look may have seen more of the arm.
         """
         looks = self._look, self._look.wider or self._look
         hand = np.maximum(*(look.shows(points[None])[0, :, 1] for look in looks))
-        odds = np.log((hand + 1e-4) / (1.0001 - hand)) + self._check.at(shapes.THING, points)
-        return float(odds.mean())
+        odds = np.log((hand + 1e-4) / (1.0001 - hand))
+        return np.asarray(odds + self._check.at(shapes.THING, points))
 
     def card_is_covered(self) -> bool:
         """Whether something lies on half a face's top, or a hand on a row: it may hide a card."""

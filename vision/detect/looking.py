@@ -113,20 +113,21 @@ def _look_at_all(network: Network, pyramid: Pyramid, last_card: float | None = N
     """The whole picture, from further off if its cards are too large to be taken in."""
     whole = 0, 0, pyramid.width, pyramid.height
     zoom = min(math.sqrt(_FIRST_LOOK / (pyramid.width * pyramid.height)), _MOST_ZOOM)
+    look = None
     # Most cards are large enough in half the pixels, which take half the time.
     if not last_card or last_card * zoom * _GLANCE > _PLAIN_CARD:
         glance = min(zoom * _GLANCE, _EASY_CARD * 1.2 / (last_card or 1))
         look = locate(network, pyramid, whole, glance)
-        if (
-            _clearness(look) > _PLAIN
-            and _PLAIN_CARD < (card_height(look) or 0) * glance < _LARGE_CARD
-        ):
+        card = card_height(look) or 0
+        if _clearness(look) > _PLAIN and _PLAIN_CARD < card * glance < _LARGE_CARD:
             return look
-    look = locate(network, pyramid, whole, zoom)
+        if _clearness(look) < _CLEAR or card * zoom < _LARGE_CARD:
+            look = None
+    look = look or locate(network, pyramid, whole, zoom)
     if _clearness(look) < _CLEAR:  # a huge card's pips pass for small cards, or for nothing
         far = locate(network, pyramid, whole, zoom * _STEP_BACK)
         back = max((box.score for box in look.boxes if box.face_down), default=0)
-        if _clearness(far) > max(_clearness(look) + 0.1, _CLEAR * max(back, 0.5)):
+        if _clearness(far) > max(_clearness(look) + 0.1, _CLEAR / 2, back):
             look = far
     card = card_height(look)
     if card and card * look.zoom > _LARGE_CARD:
