@@ -21,7 +21,6 @@ from cheney.tricks.results import Json
 from cheney.vision.sources.film import Film
 from cheney.vision.sources.inputs import is_input, is_video
 from cheney.vision.sources.pictures import load_picture
-from cheney.vision.sources.shots import Shot
 from cheney.vision.sources.videos import Video
 from cheney.vision.table import View
 
@@ -164,9 +163,7 @@ def _read_video(
             if remark and remark.table.sightings:
                 file.lines.append(_line(remark))
                 file.advice += warnings(shot.frame, remark.table)
-            if film.wants(shot.time):
-                drawn = draw_overlay(shot.frame, *replay.to_draw(), view, longest=_LONGEST_SIDE)
-                film.add(Shot(drawn, shot.time))
+            replay.add_overlay(film, shot, _LONGEST_SIDE)
     finally:
         film.close()
     file.overlay = overlay.name

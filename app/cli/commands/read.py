@@ -17,7 +17,6 @@ from cheney.round.commentary import Remark
 from cheney.tricks.errors import CheneyError
 from cheney.vision.sources.inputs import FileError, Input, find_inputs
 from cheney.vision.sources.pictures import load_picture
-from cheney.vision.sources.shots import Shot
 from cheney.vision.sources.videos import NO_MEMORY, Video
 
 _FASTEST_OVERLAY = 60  # frames a second
@@ -92,8 +91,7 @@ class _Reading:
             for shot, remark in replay.through(video.shots()):
                 if remark:
                     print_line(self._options, video.name, remark)
-                if film and film.wants(shot.time):
-                    overlay = draw_overlay(shot.frame, *replay.to_draw(), self._view)
-                    film.add(Shot(overlay, shot.time))
+                if film:
+                    replay.add_overlay(film, shot)
         if video.cut_off_at is not None:
             complain(f"{video.name}: cut off after {video.cut_off_at:.1f} s, and read that far.")

@@ -18,7 +18,6 @@ from cheney.cli.trick_options import add_act_options, round_from
 from cheney.cli.watching import add_view_options, view_from
 from cheney.rehearse.page import PAGE, rehearsing
 from cheney.rehearse.sitting import Sitting
-from cheney.render.overlay import draw_overlay
 from cheney.render.overlay.files import OverlayFolder
 from cheney.review import telling
 from cheney.review.findings import FilmedRound, clock
@@ -33,7 +32,6 @@ from cheney.tricks.errors import CheneyError
 from cheney.tricks.five_card.trick import Trick
 from cheney.tricks.notation import spell
 from cheney.vision.sources.inputs import FileError, Input, is_input, is_video, printable
-from cheney.vision.sources.shots import Shot
 from cheney.vision.sources.videos import Video
 from cheney.web.network import add_server_options, lan_addresses, open_in_browser
 from cheney.web.server import Server
@@ -104,8 +102,8 @@ def _review(
             told += _tell(options, reviewer.rounds[told:])
             if page:
                 page.add(shot)
-            if film and film.wants(shot.time):
-                film.add(Shot(draw_overlay(shot.frame, *replay.to_draw(), view), shot.time))
+            if film:
+                replay.add_overlay(film, shot)
         _tell(options, reviewer.rounds[told:])
         notes = [*telling.seat_warning(reviewer.rounds), *cut_off(video)]
         for note in notes:
