@@ -46,8 +46,8 @@ def look_from_above(
     look = look if card_height(look) else _look_at_speck(network, pyramid, look)
     for n in range(_MOST_LOOKS + 1):
         seen_from, card = look.plane, card_height(look)
-        # What is made of tiny cards is too rough to tilt a plane by.
-        if before and card and (n or card * look.zoom > 0.7 * _SMALL_CARD):
+        # What is made of tiny cards, or of an index on no face, is too rough to tilt a plane by.
+        if before and card and _clearness(look) and (n or card * look.zoom > 0.7 * _SMALL_CARD):
             spots = [spot for spot in look.spots if spot.score > _surest(look) * 0.5 > 0.2]
             marks, weights = _landmarks(look, spots), np.array([spot.score for spot in spots])
             size = pyramid.width, pyramid.height
@@ -61,7 +61,10 @@ def look_from_above(
         small = card * look.zoom < _SMALL_CARD and look.zoom < _MOST_ZOOM
         if slant < _SLANTED and not (small and (not n or _clearness(look) > _GLIMPSED)):
             break
-        look = _look_at_cards(network, pyramid, look, card, choosy=n > 0)
+        closer = _look_at_cards(network, pyramid, look, card, choosy=n > 0)
+        if _clearness(look) > _PLAIN and _clearness(closer) < _CLEAR:
+            break
+        look = closer
     if kept and kept is not LEVEL and is_alike(kept, look.plane, _middle(look)):
         look = look.on(kept)  # the slanted look led it astray, and the next led it back
     return look, first
