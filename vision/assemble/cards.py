@@ -120,6 +120,9 @@ def assemble(
         told[group] = group.with_pips(body.odds)
         if group.presence < _PLAINLY_THERE:
             support[group] += min(max(math.log((body.face + 1e-6) / (1.001 - body.face)), -3), 2)
+            if group in box_of and _as_joker(body, box_of[group]) > NAMED:
+                del box_of[group]  # no index, but a stroke of the joker's figure or title
+                groups.remove(group)
 
     prior = np.ones(len(CARDS))
     for group in sorted(groups, key=lambda g: -told[g].max() * likelihood(support[g])):
@@ -152,14 +155,21 @@ def assemble(
         whole = _shows(box.shape, cards)
         if whole <= 0.25:
             continue
-        face, joker = (body.face, body.joker) if body and whole > 0.8 else (1, 0)
-        joker = _JOKERS * joker / (1 + (_JOKERS - 1) * joker)
+        face, joker = (body.face, _as_joker(body, box)) if body and whole > 0.8 else (1, 0)
         if box.score * face < _FACE and not (usual and box.score > _SEEN_FACE):
             traces += [box.shape.middle] * (box.score * face > _HINT / 2)
         else:
-            card = JOKER if joker > NAMED and box.score > _SEEN_FACE else None
+            card = JOKER if joker > NAMED else None
             cards.append(Laid(box.shape, card, joker if card else 0, presence=box.score))
     return Assembly(cards, traces)
+
+
+def _as_joker(body: Body, box: Box) -> float:
+    """The probability that what shows no index is a joker."""
+    if box.score < _FACE:
+        return 0
+    likelier = _JOKERS if box.score > _SEEN_FACE else 1
+    return likelier * body.joker / (1 + (likelier - 1) * body.joker)
 
 
 def _shows(shape: Shape, cards: list[Laid]) -> float:

@@ -129,8 +129,7 @@ def _look_at_all(network: Network, pyramid: Pyramid, last_card: float | None = N
     look = look or locate(network, pyramid, whole, zoom)
     if _clearness(look) < _CLEAR:  # a huge card's pips pass for small cards, or for nothing
         far = locate(network, pyramid, whole, zoom * _STEP_BACK)
-        back = max((box.score for box in look.boxes if box.face_down), default=0)
-        if _clearness(far) > max(_clearness(look) + 0.1, _CLEAR / 2, back):
+        if _best_card(far) > max(_best_card(look) + 0.1, _CLEAR / 2):
             look = far
     card = card_height(look)
     if card and card * look.zoom > _LARGE_CARD:
@@ -185,7 +184,20 @@ def _look_at(
     zoom = min(zoom, math.sqrt(_CLOSEST_LOOK / np.prod(high - low)), _MOST_ZOOM)
     new = locate(network, pyramid.through(turned), (*low, *high), zoom).on(look.plane)
     # From close up, a patch of floor or cloth can pass for a back.
-    return replace(new, boxes=borne_out(new.boxes, look, _GLIMPSED), wider=look)
+    boxes = borne_out(new.boxes, look, _GLIMPSED)
+    return replace(new, boxes=_with_backs_of(look, boxes), wider=look)
+
+
+def _with_backs_of(wider: Look, boxes: list[Box]) -> list[Box]:
+    """The boxes, with a say for a wider look's clear backs, which may pass for cloth close up."""
+    boxes = list(boxes)
+    for back in (box for box in wider.boxes if box.face_down and box.score > _CLEAR):
+        same = [box for box in boxes if box.shape.overlap(back.shape) > 0.45]
+        best = max(same, key=lambda box: box.score, default=replace(back, score=0))
+        if best.face_down and best.score < back.score:
+            boxes = [box for box in boxes if box is not best]
+            boxes.append(replace(best, score=(best.score + back.score) / 2))
+    return boxes
 
 
 def _along(points: Vector, plane: Plane) -> Plane:
@@ -208,6 +220,11 @@ def _clearness(look: Look) -> float:
     """How sure the look is of its best face and its best index, from 0 to 1."""
     box = max((box.score for box in look.boxes if not box.face_down), default=0)
     return math.sqrt(box * _surest(look))
+
+
+def _best_card(look: Look) -> float:
+    """How sure the look is of its clearest card, face up or down."""
+    return max([_clearness(look), *(box.score for box in look.boxes if box.face_down)])
 
 
 def card_height(look: Look) -> float | None:

@@ -10,6 +10,7 @@ from cheney.models import shapes
 from cheney.vision.assemble.cards import assemble
 from cheney.vision.assemble.corners import Corners
 from cheney.vision.assemble.guards import table_doubts
+from cheney.vision.detect.bodies import Body
 from cheney.vision.detect.locate import Box, Spot
 from cheney.vision.detect.read import CARDS, IndexReader, IndexReading
 from cheney.vision.geometry import Shape
@@ -67,6 +68,25 @@ def test_corners_that_contradict_each_other_leave_one_unread_card():
 
 def test_a_face_without_an_index_is_unread():
     assert named(assemble([corner(200, {"7C": 1})], [face(200), face(400)])) == ["7C", "None"]
+
+
+def figure(joker):
+    return lambda faces: [Body(np.ones(len(CARDS)), joker, 1)] * len(faces)
+
+
+@pytest.mark.parametrize(
+    ("located", "joker", "name"),
+    [(0.9, 0.6, "JK"), (0.9, 0.3, "None"), (0.7, 0.95, "JK"), (0.7, 0.8, "None")],
+)
+def test_a_face_without_an_index_is_a_joker_by_its_figure(located, joker, name):
+    assert named(assemble([], [replace(face(200), score=located)], figure(joker))) == [name]
+
+
+def test_a_stroke_of_a_jokers_figure_is_no_index_but_a_plain_index_is():
+    stroke = replace(corner(200, dict.fromkeys(NAMES, 1 / 53), score=0.5), genuine=0.5)
+    assert named(assemble([stroke], [face(200)], figure(0.01))) == ["None"]
+    assert named(assemble([stroke], [face(200)], figure(0.99))) == ["JK"]
+    assert named(assemble([corner(200, {"JC": 1})], [face(200)], figure(0.99))) == ["JC"]
 
 
 def test_overlapping_cards_stay_apart():

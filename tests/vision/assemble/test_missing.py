@@ -8,6 +8,7 @@ import pytest
 from cheney.demo.scenes import FELT, Arm, fan, row, scene
 from cheney.round import Reveal, answer
 from cheney.tricks.notation import spell
+from cheney.vision.table import Doubt
 from datasets.scenes.pinhole import POSES
 from tests.vision.filming import at, corners, filmed, side_by_side
 
@@ -74,6 +75,13 @@ def test_a_pale_table_at_the_pictures_edge_is_no_card(recogniser, margin):
 
 def test_a_hand_near_the_row_that_hides_nothing(recogniser):
     assert is_decoded(recogniser.see(scene(row(ROW), arm=Arm(0, 0.48))))
+
+
+@pytest.mark.parametrize("x", [-0.15, 0, 0.15])
+def test_an_arm_that_touches_the_row_may_lie_on_a_fifth_card(recogniser, x):
+    table = recogniser.see(scene(row(ROW), arm=Arm(x, 0.3)))
+    assert spell(table.cards) == ROW
+    assert Doubt.COVERED in table.row_doubts
 
 
 def test_an_uneven_row_has_no_gap(recogniser):
