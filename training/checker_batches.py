@@ -66,7 +66,7 @@ def _example(view: CheckedView, chance: Chance) -> tuple[Image, Image, Image]:
 
 def _were_read(view: CheckedView, chance: Chance) -> Image:
     """Which cards get marks. The hidden one may, if enough of an index shows."""
-    odds = np.where(view.kinds == shapes.FACE, 0.985, 0.6 * (view.kinds == shapes.BACK))
+    odds = np.where(view.kinds == shapes.FACE, 0.985, 0.85 * (view.kinds == shapes.BACK))
     if view.real:
         odds = np.where(view.kinds == shapes.FACE, 0.97, 1)
     if view.hidden:
@@ -137,4 +137,4 @@ def _targets(view: CheckedView, read: Image, indices: Image) -> tuple[Image, Ima
         if within and not view.real and not _CLIPPED < visible < _WHOLE:
             x, y = (points.mean(axis=0) / shapes.CELL).astype(int)
             maps[shapes.CLIPPED, y, x], weights[shapes.CLIPPED, y, x] = visible < _WHOLE, 1
-    return maps, weights
+    return np.asarray(maps), np.asarray(weights)

@@ -1,7 +1,7 @@
-"""Parts of rows and fans as the checker sees them, half of them with a card nearly out of sight."""
+"""Parts of rows and fans as the checker sees them, half of them with a face nearly out of sight."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -55,7 +55,11 @@ class RowMaker:
         if chance.odds(0.15):
             self._things[chance.randrange(len(self._things))] = self._thing()
         make = chance.choices([self._of_fan, self._of_row, self._of_end], [48, 19, 33])[0]
-        return make(self._deal(), chance.uniform(0.64, 0.73), _squash(chance))
+        cards = self._deal()
+        if chance.odds(0.1 if make == self._of_fan else 0.3):
+            back = self._props.back()  # its white border is no strip of a face under it
+            cards[1:] = [replace(back) if chance.odds(0.6) else card for card in cards[1:]]
+        return make(cards, chance.uniform(0.64, 0.73), _squash(chance))
 
     def _of_fan(self, cards: list[Print], width: float, squash: Image) -> RowView:
         chance = self._chance
@@ -101,6 +105,7 @@ class RowMaker:
         beyond = chance.choices(["sliver", "edge", "object", "hand", "table"], [3, 5, 3, 4, 5])[0]
         edge = x + side * chance.uniform(0.1, 1)
         if beyond == "sliver":
+            cards.insert(end, cards.pop(0))
             edge = x - side * (width / 2 - chance.uniform(5, 24) * _MM)
         focus = np.array([x + side * chance.uniform(0.4, 0.95), chance.gauss(y, 0.12)])
         if beyond in ("sliver", "edge"):

@@ -121,10 +121,10 @@ def _look_at_all(network: Network, pyramid: Pyramid, last_card: float | None = N
     if not last_card or last_card * zoom * _GLANCE > _PLAIN_CARD:
         glance = min(zoom * _GLANCE, _EASY_CARD * 1.2 / (last_card or 1))
         look = locate(network, pyramid, whole, glance)
-        card = card_height(look) or 0
-        if _clearness(look) > _PLAIN and _PLAIN_CARD < card * glance < _LARGE_CARD:
+        tall = card_height(look) or 0
+        if _clearness(look) > _PLAIN and _PLAIN_CARD < tall * glance < _LARGE_CARD:
             return look
-        if _clearness(look) < _CLEAR or card * zoom < _LARGE_CARD:
+        if _clearness(look) < _CLEAR or tall * zoom < _LARGE_CARD:
             look = None
     look = look or locate(network, pyramid, whole, zoom)
     if _clearness(look) < _CLEAR:  # a huge card's pips pass for small cards, or for nothing
