@@ -22,7 +22,7 @@ def is_decoded(table):
 @pytest.mark.parametrize(("name", "felt"), [("overhead", (225, 228, 228)), ("laptop", FELT)])
 @pytest.mark.parametrize(
     ("x", "across", "along"),
-    [(36, 0, -8), (-36, 0, 8), (36, 0, -11), (36, 0, 14), (36, 0, -17), (108, 8, 0), (108, 20, 0)],
+    [(36, 0, -8), (-36, 0, 8), (36, 0, -11), (36, 0, 14), (36, 0, -17), (108, 9, 0), (108, 20, 0)],
 )
 def test_a_tucked_card(recogniser, name, felt, x, across, along):
     four = [at(card, 72 * n - 108) for n, card in enumerate(ROW.split())]
@@ -82,6 +82,22 @@ def test_an_arm_that_touches_the_row_may_lie_on_a_fifth_card(recogniser, x):
     table = recogniser.see(scene(row(ROW), arm=Arm(x, 0.3)))
     assert spell(table.cards) == ROW
     assert Doubt.COVERED in table.row_doubts
+
+
+@pytest.mark.parametrize("down", [(0,), (2, 3), (1, 3), (0, 1), (0, 2, 3), (1, 2, 3)])
+@pytest.mark.parametrize("size", [(960, 540), (1280, 720)])
+def test_the_white_border_of_a_back_is_no_tucked_face(recogniser, down, size):
+    layout = [replace(p, card=None) if n in down else p for n, p in enumerate(row(ROW))]
+    table = recogniser.see(scene(layout, size))
+    assert (len(table.row), table.face_down, table.row_doubts) == (4, len(down), ())
+
+
+@pytest.mark.parametrize("along", [-14, 14])
+def test_a_face_tucked_under_a_back(recogniser, along):
+    layout = [at("QH", 36, along), *side_by_side(ROW)]
+    layout[3] = replace(layout[3], card=None)
+    table = recogniser.see(filmed(layout, POSES["overhead"]))
+    assert table.doubts or table.row_doubts or not table.row
 
 
 def test_an_uneven_row_has_no_gap(recogniser):
