@@ -123,7 +123,7 @@ def _targets(view: CheckedView, read: Image, indices: Image) -> tuple[Image, Ima
         chosen[1 : len(cards) + 1] = cards
         if other:
             chosen[other] = 1
-        return cv2.resize(chosen[owners], _CELLS, interpolation=cv2.INTER_AREA)
+        return np.asarray(cv2.resize(chosen[owners], _CELLS, interpolation=cv2.INTER_AREA))
 
     maps, weights = np.zeros((2, shapes.CHECKER_MAPS, *_CELLS[::-1]), np.float32)
     faces = view.kinds == shapes.FACE
@@ -137,4 +137,4 @@ def _targets(view: CheckedView, read: Image, indices: Image) -> tuple[Image, Ima
         if within and not view.real and not _CLIPPED < visible < _WHOLE:
             x, y = (points.mean(axis=0) / shapes.CELL).astype(int)
             maps[shapes.CLIPPED, y, x], weights[shapes.CLIPPED, y, x] = visible < _WHOLE, 1
-    return np.asarray(maps), np.asarray(weights)
+    return maps, weights
