@@ -39,7 +39,7 @@ class OddTable:
 
 
 def odd_table(unseen: Art, seen: Art, lettering: Lettering, seed: int) -> OddTable:
-    """Backs and jokers in turn. In half the tables the camera is as near as the row allows."""
+    """Backs and jokers in turn. In half the tables the camera is moved nearer."""
     chance = Chance(seed)
     if seed % 2:
         odd = joker(seen, lettering, chance.choice([(20, 20, 20), (30, 30, 190)]), chance)

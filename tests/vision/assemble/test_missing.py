@@ -19,10 +19,14 @@ def is_decoded(table):
     return isinstance(answer(table), Reveal)
 
 
-@pytest.mark.parametrize(("name", "felt"), [("overhead", (225, 228, 228)), ("laptop", FELT)])
+TUCKS = [(36, 0, -8), (-36, 0, 8), (36, 0, -11), (36, 0, 14), (36, 0, -17), (108, 20, 0)]
+
+
+# At a row's side, a strip of 8 mm is missed on a table as pale as the cards.
 @pytest.mark.parametrize(
-    ("x", "across", "along"),
-    [(36, 0, -8), (-36, 0, 8), (36, 0, -11), (36, 0, 14), (36, 0, -17), (108, 9, 0), (108, 20, 0)],
+    ("name", "felt", "x", "across", "along"),
+    [("overhead", (225, 228, 228), *tuck) for tuck in [*TUCKS, (108, 9, 0)]]
+    + [("laptop", FELT, *tuck) for tuck in [*TUCKS, (108, 8, 0), (108, 9, 0)]],
 )
 def test_a_tucked_card(recogniser, name, felt, x, across, along):
     four = [at(card, 72 * n - 108) for n, card in enumerate(ROW.split())]
