@@ -57,7 +57,10 @@ def _example(view: CheckedView, chance: Chance) -> tuple[Image, Image, Image]:
     indices = _marked_indices(view, read, chance)
     mix = np.eye(3) * chance.scale(0.8, 1.25) + chance.array(3, 3) * 0.035
     picture = brightened(np.asarray(cv2.transform(decompressed(view.jpeg), mix), np.uint8))
-    pixels = marked(picture, _marks(view, read, indices, chance))
+    swollen = bool(view.hidden and not read[view.hidden - 1] and chance.odds(0.45))
+    if swollen and chance.odds(0.5):
+        indices = _less_those_beside(indices, view)
+    pixels = marked(picture, _marks(view, read, indices, swollen, chance))
     maps, weights = _targets(view, read, indices)
     rows, columns = chance.choices([(1, 1), (-1, -1), (1, -1)], [68, 17, 15])[0]
     flipped = np.s_[..., ::rows, ::columns]
@@ -84,16 +87,27 @@ def _marked_indices(view: CheckedView, read: Image, chance: Chance) -> Image:
     return np.asarray(view.indices[read[owner - 1] & (seen | (clearest & (visible > 0.38)))])
 
 
-def _marks(view: CheckedView, read: Image, indices: Image, chance: Chance) -> Marks:
+def _less_those_beside(indices: Image, view: CheckedView) -> Image:
+    """An index beside the hidden card's is often misread, and its card named by another."""
+    theirs = view.indices[view.indices[:, 4] == view.hidden]
+    apart = np.linalg.norm(indices[:, None, :2] - theirs[:, :2], axis=2).min(axis=1, initial=np.inf)
+    beside = apart < 1.3 * np.linalg.norm(indices[:, :2] - indices[:, 2:4], axis=1)
+    return np.asarray(indices[~(beside & np.isin(indices[:, 4], indices[~beside, 4]))])
+
+
+def _marks(view: CheckedView, read: Image, indices: Image, swollen: bool, chance: Chance) -> Marks:
     outlines, ends = view.outlines.copy(), indices[:, :4].reshape(-1, 2, 2).copy()
     careless = chance.choice([0.5, 1, 1.5, 2.8]) * (0.6 if view.real else 1)
+    if chance.odds(0.3):  # the size that is taken for all cards of the deck is a little out
+        middles = outlines.mean(axis=1, keepdims=True)
+        outlines += (outlines - middles) * (chance.array(2).clip(-2, 2) * 0.04 - 0.02)
     for n, outline in enumerate(outlines):
         own = ends[indices[:, 4] == n + 1]
         # A card that shows one corner is placed by that index alone, and its far corners stray.
         pivot, sway = (own[0, 0], 0.045) if len(own) == 1 else (outline.mean(axis=0), 0.015)
         outline += (outline - pivot) @ chance.array(2, 2) * sway * careless
         outline += chance.array(4, 2) * careless
-    if view.hidden and not read[view.hidden - 1] and chance.odds(0.4):
+    if swollen:
         _swell(outlines, ends, view, chance)
     ends += (chance.array(len(ends), 1, 2) + chance.array(len(ends), 2, 2) * 0.8) * careless**0.5
     return Marks(outlines[read], ends)
@@ -105,10 +119,10 @@ def _swell(outlines: Image, ends: Image, view: CheckedView, chance: Chance) -> N
     apart = np.linalg.norm(view.outlines.mean(axis=1) - hidden.mean(axis=0), axis=1)
     apart[view.hidden - 1] = np.inf
     tall = np.linalg.norm(hidden[3] - hidden[0])
-    if apart.min() < 0.2 * tall:
+    if apart.min() < 0.26 * tall:
         host = outlines[apart.argmin()]
         way = hidden.mean(axis=0) - view.outlines[apart.argmin()].mean(axis=0)
-        host[(host - host.mean(axis=0)) @ way > 0] += way * chance.uniform(0.3, 1.1)
+        host[(host - host.mean(axis=0)) @ way > 0] += way * min(chance.uniform(0.3, 1.4), 1)
     for index in view.indices[view.indices[:, 4] == view.hidden]:
         ways = index[:4].reshape(2, 2) - ends
         near = np.linalg.norm(ways, axis=2).max(axis=1) < 0.12 * tall

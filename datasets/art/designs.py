@@ -44,6 +44,41 @@ def designer_back(art: Art, lettering: Lettering, chance: Chance) -> Image:
     return picture
 
 
+def spare_back(lettering: Lettering, chance: Chance) -> Image:
+    """The design of a back with little on it: a wash of colour, a small motif, or a trade name."""
+    dark, paper = chance.colour((0, 1), (0, 0.4), (0.05, 0.2)), (245, 245, 245)
+    style = chance.choice(["matt", "wash", "motif", "name"])
+    ink = chance.choice([dark, chance.colour(saturation=(0.4, 1), value=(0.3, 0.9))])
+    picture = plain(dark if style == "matt" else paper if style == "motif" else ink)
+    if style == "wash":
+        tints = [chance.colour(saturation=(0.4, 1), value=(0.4, 1)) for _ in range(12)]
+        corners = np.array(tints, np.uint8).reshape(4, 3, 3)[: chance.randint(2, 4)]
+        picture = cv2.resize(corners[:, : chance.randint(1, 3)], CARD_SIZE)
+    elif style == "motif":
+        _motifs(picture, lettering, ink, chance)
+    elif style == "name":
+        half = chance.randint(22, 60)
+        band = picture[:, 125 - half : 125 + half]
+        band[:] = chance.choice([paper, paper, ink])
+        word = "".join(chance.choices("ABCDEFGHIKLMNOPRSTUVW", k=chance.randint(4, 10)))
+        mask = np.rot90(lettering.text(lettering.font(chance), word))
+        colour = paper if tuple(band[0, 0]) == ink else ink
+        stamp(picture, mask, (125 - half / 2, 40, 125 + half / 2, HEIGHT - 40), colour)
+    sheen = cv2.resize(chance.array(3, 2), CARD_SIZE) * chance.scale(2, 16)
+    return cv2.convertScaleAbs(picture + np.abs(sheen)[..., None])
+
+
+def _motifs(picture: Image, lettering: Lettering, ink: Colour, chance: Chance) -> None:
+    """One small figure, repeated like wallpaper."""
+    step = chance.randint(12, 48)
+    figure = chance.choice([*chance.choice(lettering.signs).values(), _marbling(chance)[:60, :60]])
+    side, stagger = step * chance.uniform(0.4, 0.9), chance.choice([0, step // 2])
+    tile = picture[: 2 * step, :step].copy()
+    for x, y in ((0, 0), (stagger, step), (stagger - step, step)):
+        stamp(tile, figure, (x, y, x + side, y + side), ink)
+    picture[:] = np.tile(tile, (HEIGHT // step, WIDTH // step + 1, 1))[:HEIGHT, :WIDTH]
+
+
 def _marbling(chance: Chance) -> Image:
     grain = chance.randint(3, 24)
     noise = cv2.resize(chance.array(grain * 7 // 5, grain), CARD_SIZE, None, 0, 0, cv2.INTER_CUBIC)

@@ -9,7 +9,7 @@ import numpy as np
 
 from cheney.models.shapes import BACK
 from datasets.art.cloths import cloth, texture
-from datasets.art.designs import designer_back
+from datasets.art.designs import designer_back, spare_back
 from datasets.art.lettering import Lettering
 from datasets.art.material import CARD_SIZE, Art
 from datasets.art.prints import HEIGHT, WIDTH, Print, blend, plain, rounded, stamp
@@ -44,7 +44,11 @@ class PropMaker:
         chance = self.chance
         if chance.odds(0.17):
             return Print(self._lattice(), BACK)
-        if chance.odds(0.36):
+        if chance.odds(0.2):
+            pattern = spare_back(self.lettering, chance)
+            if chance.odds(0.5):
+                return Print(pattern, BACK)
+        elif chance.odds(0.36):
             pattern = designer_back(self.art, self.lettering, chance)
         elif chance.odds(0.55):
             picture = chance.choice(self.art.backs).copy()

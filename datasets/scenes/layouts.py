@@ -78,6 +78,24 @@ def grid(chance: Chance, reach: float) -> list[Place]:
     ]
 
 
+def patience(chance: Chance) -> list[list[Place]]:
+    """Piles, lowest card first, in which each card shows a strip of the one under it."""
+    step, pitch = chance.scale(0.16, 0.45), chance.uniform(0.85, 1.2)
+    down = chance.choice([(0, step), (0, step), (0.8 * step, 0)])
+    across = (pitch, 0) if down[1] else (0, pitch + 0.3)
+    return [
+        [
+            (
+                pile * across[0] + n * down[0] + chance.gauss(0, 0.02),
+                pile * across[1] + n * down[1] + chance.gauss(0, 0.02),
+                chance.gauss(0, 0.04),
+            )
+            for n in range(chance.randint(1, 4))
+        ]
+        for pile in range(chance.randint(1, 3))
+    ]
+
+
 def deck_under(chance: Chance, top: Place) -> list[Place]:
     """The cards under the top one of a deck, lowest first: squared up, leaning or untidy."""
     count, untidy = chance.randint(5, 10), chance.scale(0.004, 0.06)

@@ -54,12 +54,13 @@ class RowMaker:
         self._faces[chance.randrange(len(self._faces))] = self._face_maker.face()
         if chance.odds(0.15):
             self._things[chance.randrange(len(self._things))] = self._thing()
-        make = chance.choices([self._of_fan, self._of_row, self._of_end], [48, 19, 33])[0]
+        make = chance.choices([self._of_fan, self._of_row, self._of_end], [42, 24, 34])[0]
         cards = self._deal()
         if chance.odds(0.1 if make == self._of_fan else 0.3):
             back = self._props.back()  # its white border is no strip of a face under it
             cards[1:] = [replace(back) if chance.odds(0.6) else card for card in cards[1:]]
-        return make(cards, chance.uniform(0.64, 0.73), _squash(chance))
+        width = chance.uniform(0.64, 0.73) if chance.odds(0.85) else chance.uniform(0.54, 0.8)
+        return make(cards, width, _squash(chance))
 
     def _of_fan(self, cards: list[Print], width: float, squash: Image) -> RowView:
         chance = self._chance
@@ -119,7 +120,7 @@ class RowMaker:
             self._hand(canvas, project(view, beside)[0] + chance.array(2) * 30, squash)
         seen = self._filmed(canvas, squash, cards[end] if beyond == "sliver" else None)
         if beyond in ("sliver", "edge"):
-            turn = chance.gauss(math.pi * (side < 0), 0.4)
+            turn = chance.gauss(math.pi * (side < 0), chance.choice([0.1, 0.5]))
             _cut_off(seen, project(view, np.array([edge, y]))[0], turn)
         return seen
 
@@ -262,7 +263,8 @@ def _nearly_level(focus: Image, tall: float, chance: Chance) -> Image:
 
 def _row(width: float, chance: Chance) -> list[Place]:
     """Cards apart, touching or a little over each other."""
-    step, untidy = width + chance.uniform(-14, 20) * _MM, chance.uniform(0.1, 1.2)
+    step = width + chance.uniform(-14, 20) * _MM
+    untidy = chance.uniform(0.1, 1.2) if chance.odds(0.85) else chance.uniform(1.2, 3.5)
     return [
         (
             (n - 1.5) * step + chance.gauss(0, 0.025 * untidy),

@@ -18,7 +18,7 @@ from datasets.art.props import PropMaker
 from datasets.chance import Chance, Image
 from datasets.scenes.camera import viewpoint
 from datasets.scenes.canvas import Canvas, IndexLabel, placed_at, project
-from datasets.scenes.layouts import Place, any_layout, deck_under, fan, grid, pairs
+from datasets.scenes.layouts import Place, any_layout, deck_under, fan, grid, pairs, patience
 from datasets.scenes.views import pinhole_view, room, slanted_table
 
 SCENE_SIDE = 256
@@ -133,6 +133,8 @@ class SceneMaker:
             self._lay_beside(canvas, view, places, focus, SCENE_SIDE / card_height)
         down = [n for n, card in enumerate(cards) if card.kind == BACK and _alone(n, places)]
         on_deck = chance.choice(down) if down and chance.odds(0.35) else None
+        if not slanted and card_height < _FILLS_SCENE and chance.odds(0.14):
+            self._lay_at_edge(canvas, view, [(x - focus[0], y - focus[1], t) for x, y, t in places])
         self._lay(canvas, view, places, cards, focus, on_deck)
         if card_height < _FILLS_SCENE and chance.odds(0.22):
             tip = np.array([chance.uniform(30, 226), chance.uniform(30, 226)])
@@ -152,7 +154,15 @@ class SceneMaker:
             places = grid(chance, 0)
             cards = [back if chance.odds(0.7) else chance.choice(self._faces) for _ in places]
             return places, cards, chance.scale(48, 115)
-        places = [] if kind < 0.28 else any_layout(chance, SCENE_SIDE / card_height)
+        if kind < 0.25:
+            piles, face = patience(chance), chance.odds(0.7)
+            cards = [
+                chance.choice(self._faces) if face and place is pile[-1] else back
+                for pile in piles
+                for place in pile
+            ]
+            return [place for pile in piles for place in pile], cards, chance.scale(55, 150)
+        places = [] if kind < 0.32 else any_layout(chance, SCENE_SIDE / card_height)
         return places, self._deal(len(places), backs=card_height < _FILLS_SCENE), card_height
 
     def _held_fan(self) -> Canvas:
@@ -177,10 +187,20 @@ class SceneMaker:
         chance = self._chance
         if chance.odds(0.08):
             return chance.choices(self._others, k=count)
-        back, down = chance.choice(self._backs), chance.choice([0, 0, 0, 0, 0.2, 0.5, 1])
+        back, down = chance.choice(self._backs), chance.choice([0, 0, 0, 0.2, 0.3, 0.5, 1])
         return [
             back if chance.odds(down * backs) else chance.choice(self._faces) for _ in range(count)
         ]
+
+    def _lay_at_edge(self, canvas: Canvas, view: Image, places: list[Place]) -> None:
+        """The rest of the deck, pushed aside so that the picture's edge cuts it."""
+        chance = self._chance
+        pixel = [chance.choice([0, SCENE_SIDE]), chance.uniform(0, SCENE_SIDE)]
+        at = project(np.linalg.inv(view), np.array(chance.sample(pixel, 2)))[0]
+        x, y = at + chance.array(2) * 0.12
+        if all(math.dist((x, y), place[:2]) > 0.8 for place in places):
+            place, on_deck = (x, y, chance.uniform(0, math.pi)), chance.choice([0, None])
+            self._lay(canvas, view, [place], [chance.choice(self._backs)], np.zeros(2), on_deck)
 
     def _lay_beside(
         self, canvas: Canvas, view: Image, places: list[Place], focus: Image, reach: float
