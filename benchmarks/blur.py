@@ -11,9 +11,15 @@ from cheney.evaluate.tally import Tally, judge
 from cheney.round import answer
 from cheney.vision.recogniser import Recogniser
 from cheney.vision.sources.pictures import load_picture
+from cheney.vision.table import Frame
 
 BLURS = (1, 1.5, 2, 2.5, 3, 4, 5, 6.5, 8, 12)
 """Gaussian deviations, in pixels of a picture whose longer side is 1,000."""
+
+
+def softened(photo: Frame, blur: float) -> Frame:
+    """The photo at one of `BLURS`."""
+    return np.asarray(cv2.GaussianBlur(photo, (0, 0), blur * max(photo.shape) / 1000), np.uint8)
 
 
 def tallies(recogniser: Recogniser, labels: Iterable[Label]) -> dict[float, Tally]:
@@ -22,8 +28,7 @@ def tallies(recogniser: Recogniser, labels: Iterable[Label]) -> dict[float, Tall
     for label in labels:
         photo = load_picture(label.path)
         for blur in BLURS:
-            soft = cv2.GaussianBlur(photo, (0, 0), blur * max(photo.shape) / 1000)
-            table = recogniser.see(np.asarray(soft, np.uint8))
+            table = recogniser.see(softened(photo, blur))
             tally = judge(label, table, answer(table))
             if tally.wrong:
                 print(f"{label.path} at {blur} is read as", *table.cards, flush=True)

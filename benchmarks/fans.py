@@ -1,11 +1,14 @@
 """Real photos of a fan of four or five, turned and shrunk within their frames."""
 
+from collections.abc import Iterator
 from itertools import chain, product
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from benchmarks.material import dev_photos, hard_photos, material_parser
+from cheney.evaluate.labels import Label
 from cheney.evaluate.tally import Tally, judge
 from cheney.round import answer
 from cheney.vision.recogniser import Recogniser
@@ -24,18 +27,24 @@ def turned(photo: Image, degrees: float, size: float) -> Image:
     return cv2.warpAffine(small, warp, (width, height), borderValue=np.median(photo[0], 0).tolist())
 
 
-def main() -> None:
-    options = material_parser(__doc__).parse_args()
-    recogniser, photos = Recogniser(models=options.models), options.material / "photos"
-    tally, disordered = Tally(), 0
+def turned_fans(photos: Path) -> Iterator[tuple[Label, Image]]:
+    """Each fan of the dev and the hard photos, at every turn and size."""
     for label in chain(dev_photos(photos), hard_photos(photos)):
         if label.layout == "fan" and len(label.cards) in (4, 5):
             photo = load_picture(label.path)
             for degrees, size in product(TURNS, SIZES):
-                table = recogniser.see(turned(photo, degrees, size))
-                tally += judge(label, table, answer(table))
-                in_row = table.row and set(table.cards) == set(label.cards)
-                disordered += bool(in_row and table.cards != label.cards)
+                yield label, turned(photo, degrees, size)
+
+
+def main() -> None:
+    options = material_parser(__doc__).parse_args()
+    recogniser, photos = Recogniser(models=options.models), options.material / "photos"
+    tally, disordered = Tally(), 0
+    for label, picture in turned_fans(photos):
+        table = recogniser.see(picture)
+        tally += judge(label, table, answer(table))
+        in_row = table.row and set(table.cards) == set(label.cards)
+        disordered += bool(in_row and table.cards != label.cards)
     print(f"{tally.photos} views: {tally.right.value:.1%} answered, {tally.wrong} wrongly")
     print(f"{disordered} rows in the wrong order")
 

@@ -2,11 +2,13 @@
 
 from collections import Counter
 
+from benchmarks.cases import Case, Verdict
 from benchmarks.material import material_parser
 from cheney.round import Declined, Folding, answer
 from cheney.tricks.cards import DECK, Card
 from cheney.tricks.folding.grid import ACES
 from cheney.vision.recogniser import Recogniser
+from cheney.vision.table import Table
 from datasets.art.material import Art
 from datasets.chance import Chance
 from datasets.scenes.trials import grid_scene
@@ -23,23 +25,24 @@ def dealt_grid(chance: Chance, reverse_one: bool) -> list[list[Card | None]]:
     return [[cards[n] if up[n] else None for n in range(r, r + 4)] for r in range(0, 16, 4)]
 
 
-def outcomes(recogniser: Recogniser, art: Art, seeds: range, whole: bool) -> Counter[str]:
-    """How many grids, whole or short of a card, are `right`, `declined`, or answered `wrong`."""
-    decks = [deck for deck in art.all_decks if deck.scanned]
-    counts: Counter[str] = Counter()
-    for seed in seeds:
-        chance = Chance(seed)
-        reverse_one = chance.odds(0.5)
-        rows, gone = dealt_grid(chance, reverse_one), None if whole else divmod(seed % 16, 4)
-        outcome = answer(recogniser.see(grid_scene(art, chance.choice(decks), rows, chance, gone)))
+def grid_case(art: Art, seed: int, whole: bool) -> Case:
+    """A grid, whole or short of a card. The second must be declined."""
+    chance = Chance(seed)
+    reverse_one = chance.odds(0.5)
+    rows, gone = dealt_grid(chance, reverse_one), None if whole else divmod(seed % 16, 4)
+    deck = chance.choice([deck for deck in art.all_decks if deck.scanned])
+
+    def verdict(table: Table) -> Verdict:
+        outcome = answer(table)
         right = (
             whole
             and isinstance(outcome, Folding)
             and [[cell.card for cell in line] for line in outcome.cells] == rows
             and outcome.judgement.consistent != reverse_one
         )
-        counts["right" if right else "declined" if isinstance(outcome, Declined) else "wrong"] += 1
-    return counts
+        return "right" if right else "declined" if isinstance(outcome, Declined) else "wrong"
+
+    return Case(grid_scene(art, deck, rows, chance, gone), verdict)
 
 
 def main() -> None:
@@ -53,7 +56,8 @@ def main() -> None:
     )
     for name, scenes in (("whole", options.scenes), ("short of a card", options.scenes // 3)):
         seeds = range(options.first, options.first + scenes)
-        counts = outcomes(recogniser, art, seeds, whole=name == "whole")
+        cases = (grid_case(art, seed, whole=name == "whole") for seed in seeds)
+        counts = Counter(case.verdict(recogniser.see(case.picture)) for case in cases)
         tally = ", ".join(f"{counts[kind]} {kind}" for kind in ("right", "declined", "wrong"))
         print(f"{name}: {tally}")
 

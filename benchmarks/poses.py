@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.cases import Verdict
 from benchmarks.material import material_parser
 from cheney.evaluate.labels import Label
 from cheney.evaluate.tally import is_right
@@ -16,6 +17,7 @@ from cheney.round import Declined, answer
 from cheney.tricks.cards import DECK
 from cheney.tricks.five_card.variants import CLASSIC
 from cheney.vision.recogniser import Recogniser
+from cheney.vision.table import Table
 from datasets.art.material import Art
 from datasets.chance import Chance
 from datasets.scenes.pinhole import POSES
@@ -31,6 +33,12 @@ class PosedTable:
     """The mishap, or else `fan`, `hand near`, or the kind of deck in a plain row."""
     label: Label
     staged: StagedTable
+
+    def verdict(self, table: Table) -> Verdict:
+        """How a reading of it fares."""
+        outcome = answer(table)
+        right = is_right(self.label, table, outcome)
+        return "right" if right else "declined" if isinstance(outcome, Declined) else "wrong"
 
 
 def trial(art: Art, seed: int) -> PosedTable:
@@ -55,10 +63,7 @@ def verdicts(recogniser: Recogniser, art: Art, seeds: range) -> Iterator[tuple[P
     """Each trial with `right`, `declined` or `wrong`."""
     for seed in seeds:
         tried = trial(art, seed)
-        table = recogniser.see(tried.staged.picture)
-        outcome = answer(table)
-        right = is_right(tried.label, table, outcome)
-        yield tried, "right" if right else "declined" if isinstance(outcome, Declined) else "wrong"
+        yield tried, tried.verdict(recogniser.see(tried.staged.picture))
 
 
 def main() -> None:
