@@ -48,7 +48,8 @@ def look_from_above(
         seen_from, card = look.plane, card_height(look)
         # What is made of tiny cards, or of an index on no face, is too rough to tilt a plane by.
         if before and card and _clearness(look) and (n or card * look.zoom > 0.7 * _SMALL_CARD):
-            spots = [spot for spot in look.spots if spot.score > _surest(look) * 0.5 > 0.2]
+            least = _surest(look) / 2
+            spots = [spot for spot in look.spots if spot.score > least > 0.2]
             marks, weights = _landmarks(look, spots), np.array([spot.score for spot in spots])
             size = pyramid.width, pyramid.height
             before = fit_plane(look.plane.shown(marks), weights, size, before)
@@ -168,7 +169,8 @@ def _look_at_cards(
         points = points[np.linalg.norm(points - middle, axis=1) < min(reach, 2 * _REACH * card)]
     if not len(points):
         return look
-    return _look_at(network, pyramid, look, points, 0.6 * card, _EASY_CARD / card)
+    closer = _look_at(network, pyramid, look, points, 0.6 * card, _EASY_CARD / card)
+    return replace(closer, boxes=_with_backs_of(look, closer.boxes))
 
 
 def _look_at(
@@ -184,8 +186,7 @@ def _look_at(
     zoom = min(zoom, math.sqrt(_CLOSEST_LOOK / np.prod(high - low)), _MOST_ZOOM)
     new = locate(network, pyramid.through(turned), (*low, *high), zoom).on(look.plane)
     # From close up, a patch of floor or cloth can pass for a back.
-    boxes = borne_out(new.boxes, look, _GLIMPSED)
-    return replace(new, boxes=_with_backs_of(look, boxes), wider=look)
+    return replace(new, boxes=borne_out(new.boxes, look, _GLIMPSED), wider=look)
 
 
 def _with_backs_of(wider: Look, boxes: list[Box]) -> list[Box]:

@@ -40,3 +40,28 @@ def test_a_back_that_the_closer_look_misses_is_kept_with_less_belief(monkeypatch
     seen = next(box for box in first.boxes if box.face_down)
     assert kept.score < seen.score
     assert seen.shape.holds(np.array([look.plane.shown(kept.shape.middle)])).all()
+
+
+def test_a_second_opinion_does_not_echo_the_first_looks_backs(monkeypatch):
+    layout = [*side_by_side("3S KD 7C"), replace(at("AH", 144), card=None)]
+    network, picture = open_network("locator"), Pyramid(filmed(layout, POSES["overhead"]))
+    look, _ = looking.look_from_above(network, picture, LEVEL)
+    (back,) = (box for box in look.boxes if box.face_down)
+    locate = looking.locate
+    monkeypatch.setattr(looking, "locate", lambda *given: replace(locate(*given), boxes=[]))
+    assert looking.look_again(network, picture, look, back.shape.corners).boxes == []
+
+
+def test_a_clear_look_is_kept_when_the_closer_one_finds_nothing(monkeypatch):
+    locate, from_above = looking.locate, []
+
+    def blind_from_above(network, pyramid, region, zoom):
+        look = locate(network, pyramid, region, zoom)
+        from_above.append(pyramid.plane is not LEVEL)
+        return replace(look, spots=[], boxes=[]) if from_above[-1] else look
+
+    monkeypatch.setattr(looking, "locate", blind_from_above)
+    picture = Pyramid(filmed(side_by_side("3S KD 7C"), POSES["laptop"]))
+    look, _ = looking.look_from_above(open_network("locator"), picture, LEVEL)
+    assert any(from_above)
+    assert sum(box.score > 0.5 for box in look.boxes) == 3
