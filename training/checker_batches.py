@@ -11,6 +11,7 @@ from torch import Tensor
 from cheney.models import shapes
 from cheney.vision.detect.check import Marks, marked
 from cheney.vision.detect.locate import brightened
+from datasets.art.prints import OTHER
 from datasets.chance import Chance, Image
 from datasets.scenes.camera import decompressed
 from datasets.scenes.canvas import ARM
@@ -19,6 +20,7 @@ from datasets.shards.checks import UNKNOWN, CheckedView
 
 _BATCH, _REAL = 16, 3
 _CELLS = VIEW_SIZE[0] // shapes.CELL, VIEW_SIZE[1] // shapes.CELL
+_UNIT = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 _CLIPPED, _WHOLE = 0.72, 0.92
 """Visible shares of an index. Between them it is not taught to be either."""
 
@@ -68,8 +70,8 @@ def _example(view: CheckedView, chance: Chance) -> tuple[Image, Image, Image]:
 
 
 def _were_read(view: CheckedView, chance: Chance) -> Image:
-    """Which cards get marks. The hidden one may, if enough of an index shows."""
-    odds = np.where(view.kinds == shapes.FACE, 0.985, 0.85 * (view.kinds == shapes.BACK))
+    """Which get marks. An object may pass for a back, and the hidden card may show an index."""
+    odds = np.select([view.kinds == shapes.FACE, view.kinds == shapes.BACK], [0.985, 0.75], 0.4)
     if view.real:
         odds = np.where(view.kinds == shapes.FACE, 0.97, 1)
     if view.hidden:
@@ -98,6 +100,8 @@ def _less_those_beside(indices: Image, view: CheckedView) -> Image:
 def _marks(view: CheckedView, read: Image, indices: Image, swollen: bool, chance: Chance) -> Marks:
     outlines, ends = view.outlines.copy(), indices[:, :4].reshape(-1, 2, 2).copy()
     careless = chance.choice([0.5, 1, 1.5, 2.8]) * (0.6 if view.real else 1)
+    if not view.real:
+        _shrink_objects(outlines, view, chance)
     if chance.odds(0.3):  # the size that is taken for all cards of the deck is a little out
         middles = outlines.mean(axis=1, keepdims=True)
         outlines += (outlines - middles) * (chance.array(2).clip(-2, 2) * 0.04 - 0.02)
@@ -111,6 +115,16 @@ def _marks(view: CheckedView, read: Image, indices: Image, swollen: bool, chance
         _swell(outlines, ends, view, chance)
     ends += (chance.array(len(ends), 1, 2) + chance.array(len(ends), 2, 2) * 0.8) * careless**0.5
     return Marks(outlines[read], ends)
+
+
+def _shrink_objects(outlines: Image, view: CheckedView, chance: Chance) -> None:
+    """What is taken for a back in an object is often a part of it, of about a card's size."""
+    sides = np.linalg.norm(outlines[:, [1, 3]] - outlines[:, :1], axis=2)
+    for n in np.flatnonzero((view.kinds == OTHER) & (view.kinds != OTHER).any()):
+        card = np.median(sides[view.kinds != OTHER], axis=0) * chance.uniform(0.85, 1.3)
+        shares, axes = np.minimum(card / sides[n], 1), outlines[n, [1, 3]] - outlines[n, 0]
+        start = (1 - shares) * (chance.random(), chance.random())
+        outlines[n] = outlines[n, 0] + (start + _UNIT * shares) @ axes
 
 
 def _swell(outlines: Image, ends: Image, view: CheckedView, chance: Chance) -> None:
@@ -144,7 +158,7 @@ def _targets(view: CheckedView, read: Image, indices: Image) -> tuple[Image, Ima
     maps[shapes.STRAY] = np.minimum(1.6 * share(faces & ~read), 1)
     weights[shapes.STRAY] = 1 - share(faces & False, UNKNOWN) * (~read).any()
     maps[shapes.THING] = share(~faces & (view.kinds != shapes.BACK), ARM)
-    weights[shapes.THING] = (1 - share(view.kinds == shapes.BACK)) * (not view.real)
+    weights[shapes.THING] = not view.real
     for *ends, _, visible in indices:
         points = np.reshape(ends, (2, 2))
         within = (points > 6).all() and (points < np.subtract(VIEW_SIZE, 6)).all()

@@ -52,9 +52,9 @@ class RowMaker:
         """Part of a fan, the middle of a row, or a row's end."""
         chance = self._chance
         self._faces[chance.randrange(len(self._faces))] = self._face_maker.face()
-        if chance.odds(0.15):
+        if chance.odds(0.4):
             self._things[chance.randrange(len(self._things))] = self._thing()
-        make = chance.choices([self._of_fan, self._of_row, self._of_end], [42, 24, 34])[0]
+        make = chance.choices([self._of_fan, self._of_row, self._of_end], [38, 21, 41])[0]
         cards = self._deal()
         if chance.odds(0.1 if make == self._of_fan else 0.3):
             back = self._props.back()  # its white border is no strip of a face under it
@@ -103,7 +103,7 @@ class RowMaker:
         chance = self._chance
         places, side = _row(width, chance), chance.choice([-1, 1])
         x, y, _ = places[end := (len(places) - 1) * (side > 0)]
-        beyond = chance.choices(["sliver", "edge", "object", "hand", "table"], [3, 5, 3, 4, 5])[0]
+        beyond = chance.choices(["sliver", "edge", "object", "hand", "table"], [3, 4, 8, 4, 4])[0]
         edge = x + side * chance.uniform(0.1, 1)
         if beyond == "sliver":
             cards.insert(end, cards.pop(0))
@@ -147,9 +147,9 @@ class RowMaker:
 
     def _thing(self) -> Print:
         chance = self._chance
-        if chance.odds(0.25):
+        if chance.odds(0.33):
             return self._props.back()
-        if chance.odds(0.25):  # a wallet, a coaster or a blank sheet
+        if chance.odds(0.2):  # a wallet, a coaster or a blank sheet
             colour = chance.choice([chance.colour(), chance.colour(), (240, 240, 240)])
             size = chance.uniform(1.1, 2), chance.uniform(1.1, 2)
             return Print(plain(colour), OTHER, size=size, cut=chance.odds(0.6))

@@ -84,7 +84,10 @@ def staged(
     fanned: bool = False,
     resting: bool = False,
 ) -> StagedTable:
-    """The faces, left to right. A mishap befalls one; a `resting` hand lies near, hiding none."""
+    """The faces, left to right. A mishap befalls one; a `resting` hand lies near, hiding none.
+
+    Something wider than a card may lie at an end, and reaches outwards.
+    """
     fanned = mishap is Mishap.SLIPPED or (fanned and not mishap)
     places = (in_a_fan if fanned else in_a_row)(len(faces) - (mishap is Mishap.TUCKED), chance)
     if mishap is Mishap.TUCKED:
@@ -94,7 +97,13 @@ def staged(
     view = pose.view()
     if mishap is Mishap.OFF_EDGE:
         view = _panned(view, places, pose, chance)
-    ontos = [view @ placed_at(place, _WIDTH) for place in places]
+    ontos = [
+        view
+        @ placed_at(
+            (x + math.copysign(face.size[0] - 1, x) * _WIDTH / 2, y, turn), _WIDTH, face.size
+        )
+        for (x, y, turn), face in zip(places, faces, strict=True)
+    ]
     outlines = [project(onto, _UNIT) for onto in ontos]
     picture = _table_top(art, view, pose.size, chance)
     _lay(picture, faces, ontos, chance)
