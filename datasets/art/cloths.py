@@ -31,6 +31,20 @@ def cloth(art: Art, size: tuple[int, int], chance: Chance) -> Image:
     return picture
 
 
+def bold_print(picture: Image, chance: Chance) -> None:
+    """Print shapes as large as a card on a table, with smooth or jagged edges."""
+    size = picture.shape[1], picture.shape[0]
+    for _ in range(chance.randint(1, 2)):
+        coarse, fine = (
+            cv2.resize(chance.array(grain, grain), size, None, 0, 0, cv2.INTER_CUBIC)
+            for grain in (chance.randint(3, 7), chance.randint(14, 36))
+        )
+        shapes = coarse + fine * chance.choice([0, 0.1, 0.25]) > chance.uniform(-0.2, 0.8)
+        dark, pale = chance.colour(value=(0.03, 0.25)), chance.colour((0, 1), (0, 0.4), (0.6, 1))
+        ink = plain(chance.choice([dark, pale, chance.colour()]), size)
+        blend(picture, ink, (shapes * chance.randint(200, 255)).astype(np.uint8))
+
+
 def _smooth(art: Art, size: tuple[int, int], chance: Chance) -> Image:
     white = chance.colour(saturation=(0, 0.08), value=(0.75, 1))
     wood, dark = chance.colour(*_WOOD_OR_SKIN), chance.colour(value=(0, 0.25))

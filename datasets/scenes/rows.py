@@ -10,7 +10,7 @@ from cheney.models.shapes import CHECKED_CARD, CHECKED_FAN, SUITS
 from cheney.vision.geometry import CARD_MM
 from datasets.art.arms import arm, thumb
 from datasets.art.belongings import belonging
-from datasets.art.cloths import cloth, texture
+from datasets.art.cloths import bold_print, cloth, texture
 from datasets.art.faces import RANKS, FaceMaker, printed_face
 from datasets.art.lettering import Lettering
 from datasets.art.material import Art
@@ -103,7 +103,7 @@ class RowMaker:
         chance = self._chance
         places, side = _row(width, chance), chance.choice([-1, 1])
         x, y, _ = places[end := (len(places) - 1) * (side > 0)]
-        beyond = chance.choices(["sliver", "edge", "object", "hand", "table"], [3, 4, 8, 4, 4])[0]
+        beyond = chance.choices(["sliver", "edge", "object", "hand", "table"], [4, 6, 8, 4, 4])[0]
         edge = x + side * chance.uniform(0.1, 1)
         if beyond == "sliver":
             cards.insert(end, cards.pop(0))
@@ -135,10 +135,12 @@ class RowMaker:
         return seen
 
     def _deal(self) -> list[Print]:
-        """Six faces, more often than not of one deck."""
+        """Six faces, more often than not of one deck. Black ones never lie among white ones."""
         chance = self._chance
         if chance.odds(0.35):
-            return chance.sample(self._faces, 6)
+            black = _is_black(chance.choice(self._faces))
+            alike = [face for face in self._faces if _is_black(face) == black]
+            return [replace(face) for face in chance.choices(alike, k=6)]
         deck = chance.choices(self._art.decks, [4 if d.scanned else 1 for d in self._art.decks])[0]
         whiten = chance.odds(0.4)
         return [
@@ -162,6 +164,8 @@ class RowMaker:
             picture = cv2.resize(texture(self._art, (side, side), chance), VIEW_SIZE)
         else:
             picture = cloth(self._art, VIEW_SIZE, chance)
+        if chance.odds(0.2):
+            bold_print(picture, chance)
         if chance.odds(0.25):
             self._props.clutter(picture)
         if chance.odds(0.1):
@@ -234,6 +238,10 @@ def filmed(picture: Image, squash: Image, chance: Chance) -> Image:
     if chance.odds(0.1):
         shot = blurred(shot, chance.scale(0.7, 1.6), chance)
     return cv2.resize(decompressed(compressed(shot, chance.randint(65, 97))), VIEW_SIZE)
+
+
+def _is_black(face: Print) -> bool:
+    return bool(np.median(face.picture[::8, 4:8]) < 100)
 
 
 def _cast_shadow(picture: Image, onto: Image, light: Image, depth: float, chance: Chance) -> None:
