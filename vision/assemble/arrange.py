@@ -39,7 +39,7 @@ def arrange(
         sightings=tuple(next(in_place) if card in placed else card for card in loose),
         doubts=doubts + (Doubt.BROKEN_GRID,) * broken,
         row=tuple(placed) if row else None,
-        row_doubts=row_doubts(row, spread, look, pyramid, inspector) if row else (),
+        row_doubts=row_doubts(row, look, pyramid, inspector) if row else (),
         grid=tuple(tuple(sighting(c) if c else None for c in line) for line in grid)
         if grid
         else None,

@@ -5,7 +5,6 @@ That finds the backs that the locator missed, and the empty cells that it took f
 
 from dataclasses import replace
 from itertools import product
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -17,7 +16,6 @@ from cheney.vision.plane import inverse, project
 from cheney.vision.pyramid import Pyramid
 
 Cell = tuple[int, ...]
-Key = TypeVar("Key")
 
 _SIDE, _FEWEST_FACES, _FEWEST_CARDS = 4, 4, 10
 _PITCHES, _SKEWS = np.linspace(0.95, 1.8, 22), np.linspace(-0.2, 0.2, 7)
@@ -82,9 +80,7 @@ def with_lookalikes(assembly: Assembly, picture: Pyramid) -> Assembly:
     if len(down) == len(grid):
         blanks = []
     blanks = [card for card in blanks if cell_of(card) not in down]
-    return replace(
-        assembly, cards=faces + laid + _same_backs(beside, laid, shapes, picture) + blanks
-    )
+    return replace(assembly, cards=faces + laid + beside + blanks)
 
 
 def _lattice(faces: list[Shape], backs: list[Shape]) -> Vector | None:
@@ -128,11 +124,11 @@ def _place(cell: Cell, onto: Vector, faces: list[Shape]) -> Shape:
     return replace(min(faces, key=lambda face: length(face.middle - middle)), middle=middle)
 
 
-def _looks(places: dict[Key, Shape], faces: list[Shape], picture: Pyramid) -> dict[Key, Vector]:
+def _looks(places: dict[Cell, Shape], faces: list[Shape], picture: Pyramid) -> dict[Cell, Vector]:
     """The colour and the grain of each place in view. Neither changes if it is a little off."""
     places = {
-        key: at
-        for key, at in places.items()
+        cell: at
+        for cell, at in places.items()
         if picture.holds(at.middle + at.up * at.height * _ENDS).all()
     }
     if not places:
@@ -181,18 +177,3 @@ def _backs_in(grid: list[Cell], looks: dict[Cell, Vector], found: dict[Cell, Lai
         if backs < _ALIKE and (likelier or (located > _SURE and backs < _ALIKE / 3)):
             down.append(cell)
     return down
-
-
-def _same_backs(
-    cards: list[Laid], backs: list[Laid], faces: list[Shape], picture: Pyramid
-) -> list[Laid]:
-    """Those of the cards that look like these backs, unlike a patch of a patterned cloth."""
-    looks = _looks({card: card.shape for card in cards + backs}, faces, picture) if cards else {}
-    known = [looks[back] for back in backs if back in looks]
-    return [
-        card
-        for card in cards
-        if card not in looks
-        or not known
-        or np.linalg.norm(known - looks[card], axis=1).min() < _ALIKE
-    ]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from cheney.models import shapes
-from cheney.vision.assemble.cards import Assembly, Laid
+from cheney.vision.assemble.cards import Laid
 from cheney.vision.assemble.inspection import Inspector
 from cheney.vision.assemble.layout import place_in_row
 from cheney.vision.detect.locate import Look
@@ -20,9 +20,8 @@ _SHORTEST_ROW, _HAND = 3, 5
 """No trick decodes a row of fewer cards than the one, or of as many faces as the other."""
 _HELD = 0.55
 """A step, in card widths, below which cards are a fan. A fan needs a hand; a row does not."""
-_COVERED, _COVERED_FAN = 0.0, 7.0
-"""The evidence from which the next card's place is taken to be under a hand or an object."""
-_ABOVE_AND_BELOW = np.array([-0.28, 0.28])[:, None, None]
+_COVERED, _COVERED_FAN = -1.0, 6.0
+"""The log-odds from which a card's place is taken to be under a hand or an object."""
 _RIM = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 5), (0.56, 0.66, -0.56, -0.66)), -1)
 """Two lines of points just above a card and two just below, in its widths and heights."""
 _WRIST = 4
@@ -34,20 +33,19 @@ _STRAY = 0.0
 
 
 def row_doubts(
-    row: list[Laid], assembly: Assembly, look: Look, picture: Pyramid, inspector: Inspector
+    row: list[Laid], look: Look, picture: Pyramid, inspector: Inspector
 ) -> tuple[Doubt, ...]:
     """What suggests that the row has one more card than was seen."""
     if len(row) < _SHORTEST_ROW or sum(card.card is not None for card in row) >= _HAND:
         return ()
-    around = _Surroundings(row, assembly, look, picture, inspector)
+    around = _Surroundings(row, look, picture, inspector)
     stray = around.stray_face()
-    covers = around.end_is_covered, around.side_is_covered, around.card_is_covered, around.has_a_lid
+    covers = around.end_is_covered, around.side_is_covered, around.has_a_lid
     found = {
         Doubt.COVERED: any(is_covered() for is_covered in covers),
         Doubt.GAP: around.has_gap(),
         Doubt.OFF_PICTURE: around.runs_off() or stray is Doubt.OFF_PICTURE,
         Doubt.TUCKED: stray is Doubt.TUCKED or any(map(_has_a_double_index, row)),
-        Doubt.UNREAD: around.has_trace(),
     }
     return tuple(doubt for doubt, holds in found.items() if holds)
 
@@ -55,17 +53,9 @@ def row_doubts(
 class _Surroundings:
     """A row of cards, and the table round it."""
 
-    def __init__(
-        self,
-        row: list[Laid],
-        assembly: Assembly,
-        look: Look,
-        picture: Pyramid,
-        inspector: Inspector,
-    ) -> None:
-        self._row, self._assembly, self._look, self._picture = row, assembly, look, picture
+    def __init__(self, row: list[Laid], look: Look, picture: Pyramid, inspector: Inspector) -> None:
+        self._row, self._look, self._picture = row, look, picture
         self._shapes = laid = [card.shape for card in row]
-        self._known = [card.shape for card in assembly.cards]
         self._ends = (laid[1], laid[0]), (laid[-2], laid[-1])
         self._slots = [_next_place(before, end) for before, end in self._ends]
         width = float(median([shape.width for shape in laid]))
@@ -84,60 +74,42 @@ class _Surroundings:
 
     def end_is_covered(self) -> bool:
         """Whether a hand or an object lies where one more card would."""
-        around = np.vstack(
-            [p for s in self._shapes for p in s.points()[::3] + _ABOVE_AND_BELOW * s.up * s.height]
-        )
-        around = around[bare(around, self._known, 0.06) & self._picture.holds(around)]
-        # A cloth that passes for skin or for paper does so above and below the row too.
-        usual = self._cover(around).mean() / 2 if len(around) else 0
         for slot in self._slots:
             points = slot.points()
-            points = points[bare(points, self._known, 0.03)]
+            points = points[bare(points, self._shapes, 0.03)]
             seen = points[self._picture.holds(points)]
-            least = usual + (_COVERED_FAN if self._held else _COVERED)
-            if len(seen) > max(3, 0.3 * len(points)) and self._cover(seen).mean() > least:
-                return True
+            if len(seen) > max(3, 0.3 * len(points)):
+                odds = self._things(seen) + np.maximum(self._hands(seen), 0)
+                if odds.mean() > (_COVERED_FAN if self._held else _COVERED):
+                    return True
         return False
 
     def side_is_covered(self) -> bool:
-        """Whether an arm or an object touches the row from above or below: it may lie on a card."""
+        """Whether an arm touches the row from above or below: it may lie on a card."""
         if self._held:
             return False
         rims = [
             s.middle + _RIM @ (rightwards(s.up) * s.width, s.up * s.height) for s in self._shapes
         ]
         points = np.hstack(rims).reshape(-1, 2)
-        odds = np.where(self._picture.holds(points), self._cover(points), _COVERED - 1)
+        odds = np.where(self._picture.holds(points), self._things(points) + self._hands(points), -1)
         sides = odds.reshape(2, 2, -1).mean(axis=1)
-        return bool(sliding_window_view(sides, _WRIST, 1).mean(axis=2).max() > _COVERED)
+        return bool(sliding_window_view(sides, _WRIST, 1).mean(axis=2).max() > 0)
 
-    def _cover(self, points: Vector) -> Vector:
-        """The checker's log-odds of a thing at some points, plus the locator's of a hand.
+    def _things(self, points: Vector) -> Vector:
+        """The checker's log-odds of a hand or an object at some points."""
+        return self._check.at(shapes.THING, points)
 
-        A wider look may have seen more of the arm.
-        """
+    def _hands(self, points: Vector) -> Vector:
+        """The locator's log-odds of a hand. A wider look may have seen more of the arm."""
         looks = self._look, self._look.wider or self._look
         hand = np.maximum(*(look.shows(points[None])[0, :, 1] for look in looks))
-        odds = np.log((hand + 1e-4) / (1.0001 - hand))
-        return np.asarray(odds + self._check.at(shapes.THING, points))
-
-    def card_is_covered(self) -> bool:
-        """Whether something lies on half a face's top, or a hand on a row: it may hide a card."""
-        for card in self._row:
-            if card.card:
-                upper = card.shape.points()[40:]
-                shown, hand = self._look.shows(upper[None])[0, self._picture.holds(upper)].T
-                if shown.sum() < 0.5 * len(shown) or (
-                    not self._held and hand.sum() > 0.25 * len(hand)
-                ):
-                    return True
-        return False
+        return np.asarray(np.log((hand + 1e-4) / (1.0001 - hand)))
 
     def has_a_lid(self) -> bool:
-        """Whether a back is too large: a phone or a notebook passes for one, and hides a card."""
-        faces = [card.shape.height for card in self._row if card.card]
-        backs = [card.shape.height for card in self._row if card.face_down]
-        return bool(faces and backs and max(backs) > 1.18 * median(faces))
+        """Whether what passed for a back is a phone, a box or a note, which may hide a card."""
+        backs = (card.shape for card in self._row if card.face_down)
+        return any(self._things(back.points()).mean() > _COVERED for back in backs)
 
     def has_gap(self) -> bool:
         """Whether there is room for a card, or one step of overlapping cards is twice the rest."""
@@ -154,10 +126,6 @@ class _Surroundings:
         """Whether the picture's edge cuts an end card."""
         ends = (_full_size(end, before).points() for before, end in self._ends)
         return any(self._picture.holds(points).mean() < 0.78 for points in ends)
-
-    def has_trace(self) -> bool:
-        """Whether there is a hint of an index or a face by the row."""
-        return any(not bare(trace[None], self._shapes, 0.6)[0] for trace in self._assembly.traces)
 
 
 def _has_a_double_index(card: Laid) -> bool:
