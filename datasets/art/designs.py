@@ -65,7 +65,7 @@ def spare_back(lettering: Lettering, chance: Chance) -> Image:
         colour = paper if tuple(band[0, 0]) == ink else ink
         stamp(picture, mask, (125 - half / 2, 40, 125 + half / 2, HEIGHT - 40), colour)
     sheen = cv2.resize(chance.array(3, 2), CARD_SIZE) * chance.scale(2, 16)
-    return cv2.convertScaleAbs(picture + np.abs(sheen)[..., None])
+    return np.asarray(cv2.convertScaleAbs(picture + np.abs(sheen)[..., None]))
 
 
 def _motifs(picture: Image, lettering: Lettering, ink: Colour, chance: Chance) -> None:

@@ -1,14 +1,18 @@
 """Five cards with one nearly out of sight are never decoded as four."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from benchmarks.lids import lidded
 from cheney.demo.scenes import FELT, Arm, fan, row, scene
 from cheney.round import Reveal, answer
 from cheney.tricks.notation import spell
 from cheney.vision.table import Doubt
+from datasets.art.lettering import Lettering
+from datasets.art.material import Art
 from datasets.scenes.pinhole import POSES
 from tests.vision.filming import at, corners, filmed, side_by_side
 
@@ -19,15 +23,12 @@ def is_decoded(table):
     return isinstance(answer(table), Reveal)
 
 
-TUCKS = [(36, 0, -8), (-36, 0, 8), (36, 0, -11), (36, 0, 14), (36, 0, -17), (108, 20, 0)]
+TUCKS = [(36, 0, -8), (-36, 0, 8), (36, 0, -11), (36, 0, 14), (36, 0, -17)]
+TUCKS += [(108, across, 0) for across in (8, 9, 20)]
 
 
-# At a row's side, a strip of 8 mm is missed on a table as pale as the cards.
-@pytest.mark.parametrize(
-    ("name", "felt", "x", "across", "along"),
-    [("overhead", (225, 228, 228), *tuck) for tuck in [*TUCKS, (108, 9, 0)]]
-    + [("laptop", FELT, *tuck) for tuck in [*TUCKS, (108, 8, 0), (108, 9, 0)]],
-)
+@pytest.mark.parametrize(("name", "felt"), [("overhead", (225, 228, 228)), ("laptop", FELT)])
+@pytest.mark.parametrize(("x", "across", "along"), TUCKS)
 def test_a_tucked_card(recogniser, name, felt, x, across, along):
     four = [at(card, 72 * n - 108) for n, card in enumerate(ROW.split())]
     tucked = at("QH", x + across, along)
@@ -102,6 +103,14 @@ def test_a_face_tucked_under_a_back(recogniser, along):
     layout[3] = replace(layout[3], card=None)
     table = recogniser.see(filmed(layout, POSES["overhead"]))
     assert table.doubts or table.row_doubts or not table.row
+
+
+def test_a_belonging_on_the_fifth_card_is_told_from_a_back_beside_four(recogniser, art):
+    kept_out, lettering = Art(art, kept_out=True), Lettering(Art(art))
+    tables = (lidded(kept_out, lettering, seed) for seed in range(200_000, 200_060))
+    counts = Counter((t.kind, t.verdict(recogniser.see(t.staged.picture))) for t in tables)
+    assert counts["belonging", "declined"] >= 39
+    assert counts["back", "right"] >= 18
 
 
 def test_an_uneven_row_has_no_gap(recogniser):
