@@ -73,13 +73,14 @@ class _Surroundings:
         return Doubt.OFF_PICTURE if at_edge else Doubt.TUCKED
 
     def end_is_covered(self) -> bool:
-        """Whether a hand or an object lies where one more card would."""
+        """Whether a hand or an object lies where one more card would. One witness is enough."""
         for slot in self._slots:
             points = slot.points()
             points = points[bare(points, self._shapes, 0.03)]
             seen = points[self._picture.holds(points)]
             if len(seen) > max(3, 0.3 * len(points)):
-                odds = self._things(seen) + np.maximum(self._hands(seen), 0)
+                things, hands = self._things(seen), self._hands(seen)
+                odds = np.max([things, hands, things + hands], axis=0)
                 if odds.mean() > (_COVERED_FAN if self._held else _COVERED):
                     return True
         return False

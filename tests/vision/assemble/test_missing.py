@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks.lids import lidded
+from benchmarks.poses import trial
 from cheney.demo.scenes import FELT, Arm, fan, row, scene
 from cheney.round import Reveal, answer
 from cheney.tricks.notation import spell
@@ -111,6 +112,12 @@ def test_a_belonging_on_the_fifth_card_is_told_from_a_back_beside_four(recognise
     counts = Counter((t.kind, t.verdict(recogniser.see(t.staged.picture))) for t in tables)
     assert counts["belonging", "declined"] >= 39
     assert counts["back", "right"] >= 18
+
+
+@pytest.mark.parametrize("seed", [700_239, 702_570, 703_053])
+def test_a_hand_of_the_tables_own_colour_on_the_fifth_card(recogniser, art, seed):
+    covered = trial(Art(art, kept_out=True), seed)
+    assert Doubt.COVERED in recogniser.see(covered.staged.picture).row_doubts
 
 
 def test_an_uneven_row_has_no_gap(recogniser):
