@@ -84,6 +84,15 @@ def test_a_phone_counts_out_the_positions_and_only_a_slide_signals_in_the_dark(v
         expect(page.locator("#dark")).to_be_hidden()
 
 
+def test_lock_is_not_offered_until_the_page_has_heard_of_a_row(visit):
+    with hosted(Told()) as show:
+        page = visit(
+            show.performer, PHONE, prepare=lambda page: page.route_web_socket("**", lambda _: None)
+        )
+        expect(page.get_by_text("Connecting…")).to_be_visible()
+        expect(page.locator("#lock")).to_have_attribute("hidden", "")
+
+
 def test_a_double_tap_on_lock_does_not_reveal(visit):
     with hosted(Told()) as show:
         page = visit(show.performer, PHONE)
