@@ -20,12 +20,20 @@ class Case:
     verdict: Callable[[Table], Verdict]
 
 
+def is_disordered(label: Label, table: Table) -> bool:
+    """Whether the labelled cards were read as a row, in another order."""
+    return bool(table.row) and set(table.cards) == set(label.cards) and table.cards != label.cards
+
+
 def photo_case(label: Label, picture: Frame) -> Case:
-    """A real photo. A miscount of its faces or its backs is as bad as a refusal."""
+    """A real photo. A miscount is as bad as a refusal, and a fan out of order is wrong."""
 
     def verdict(table: Table) -> Verdict:
         tally = judge(label, table, answer(table))
+        is_hand = label.layout == "fan" and len(label.cards) in (4, 5)
         phantom = label.backs == 0 and table.face_down
-        return "wrong" if tally.wrong else "declined" if tally.miss or phantom else "right"
+        if tally.wrong or (is_hand and is_disordered(label, table)):
+            return "wrong"
+        return "declined" if tally.miss or phantom else "right"
 
     return Case(picture, verdict)

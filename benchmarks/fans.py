@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from benchmarks.cases import is_disordered
 from benchmarks.material import dev_photos, hard_photos, material_parser
 from cheney.evaluate.labels import Label
 from cheney.evaluate.tally import Tally, judge
@@ -43,8 +44,7 @@ def main() -> None:
     for label, picture in turned_fans(photos):
         table = recogniser.see(picture)
         tally += judge(label, table, answer(table))
-        in_row = table.row and set(table.cards) == set(label.cards)
-        disordered += bool(in_row and table.cards != label.cards)
+        disordered += is_disordered(label, table)
     print(f"{tally.photos} views: {tally.right.value:.1%} answered, {tally.wrong} wrongly")
     print(f"{disordered} rows in the wrong order")
 

@@ -62,6 +62,7 @@ RULES = (
     Rule("assemble.cards._is_clipped_corner"),
     Rule("assemble.inspection.Inspector._is_phantom"),
     Rule("assemble.inspection.Inspector._is_clipped"),
+    Rule("assemble.layout._indices_cross"),
     Rule("assemble.arrange.lie_among_backs"),
     Rule("assemble.missing._has_a_double_index"),
     Rule("assemble.missing._Surroundings.stray_face", lambda row: None),

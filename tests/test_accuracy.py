@@ -3,7 +3,9 @@
 import re
 
 from benchmarks.accuracy import loaded, score
+from benchmarks.cases import photo_case
 from benchmarks.drawn import drawn_scenes
+from benchmarks.fans import turned_fans
 from benchmarks.material import dev_photos, hard_photos, kept_out_photos
 from tests.manual import DOCS
 
@@ -45,6 +47,13 @@ def test_dev_photos(recogniser, photos):
 
 def test_hard_photos(recogniser, photos):
     assert_scores_as_stated(recogniser, loaded(hard_photos(photos)), "Hard")
+
+
+def test_no_real_fan_is_answered_wrongly_or_put_out_of_order(recogniser, photos):
+    cases = (photo_case(label, picture) for label, picture in turned_fans(photos))
+    verdicts = [case.verdict(recogniser.see(case.picture)) for case in cases]
+    assert "wrong" not in verdicts
+    assert verdicts.count("right") > 0.9 * len(verdicts)
 
 
 def test_kept_out_photos(recogniser, photos):

@@ -60,7 +60,7 @@ def _as_row(cards: list[Laid], right: Vector) -> list[Laid] | None:
     order = np.argsort(places @ along)
     row, steps = [cards[n] for n in order], np.diff(places[order], axis=0)
     beside = all(
-        _follows(a.shape, b.shape, step, along)
+        _follows(a.shape, b.shape, step, along) and not _indices_cross(a, b, along)
         for (a, b), step in zip(pairwise(row), steps, strict=True)
     )
     height = median([card.shape.height for card in row])
@@ -115,6 +115,15 @@ def top_of(shape: Shape) -> Vector:
 def _turned_towards(card: Laid, up: Vector) -> Laid:
     turned = replace(card.shape, up=-card.shape.up)
     return card if card.shape.up @ up >= 0 else replace(card, shape=turned)
+
+
+def _indices_cross(first: Laid, second: Laid, along: Vector) -> bool:
+    """Whether the upper indices of two cards lie in the other order than the cards seem to."""
+    before, after = (
+        [r.spot.centre @ along for r in card.readings if r.spot.up @ card.shape.up > 0]
+        for card in (first, second)
+    )
+    return bool(before and after and min(before) > max(after))
 
 
 def _follows(first: Shape, second: Shape, step: Vector, along: Vector) -> bool:
