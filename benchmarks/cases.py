@@ -20,6 +20,11 @@ class Case:
     verdict: Callable[[Table], Verdict]
 
 
+def is_fanned_hand(label: Label) -> bool:
+    """Whether the photo shows a fan of four or five."""
+    return label.layout == "fan" and len(label.cards) in (4, 5)
+
+
 def is_disordered(label: Label, table: Table) -> bool:
     """Whether the labelled cards were read as a row, in another order."""
     return bool(table.row) and set(table.cards) == set(label.cards) and table.cards != label.cards
@@ -30,9 +35,8 @@ def photo_case(label: Label, picture: Frame) -> Case:
 
     def verdict(table: Table) -> Verdict:
         tally = judge(label, table, answer(table))
-        is_hand = label.layout == "fan" and len(label.cards) in (4, 5)
         phantom = label.backs == 0 and table.face_down
-        if tally.wrong or (is_hand and is_disordered(label, table)):
+        if tally.wrong or (is_fanned_hand(label) and is_disordered(label, table)):
             return "wrong"
         return "declined" if tally.miss or phantom else "right"
 

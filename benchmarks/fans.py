@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.cases import is_disordered
+from benchmarks.cases import is_disordered, is_fanned_hand
 from benchmarks.material import dev_photos, hard_photos, material_parser
 from cheney.evaluate.labels import Label
 from cheney.evaluate.tally import Tally, judge
@@ -31,7 +31,7 @@ def turned(photo: Image, degrees: float, size: float) -> Image:
 def turned_fans(photos: Path) -> Iterator[tuple[Label, Image]]:
     """Each fan of the dev and the hard photos, at every turn and size."""
     for label in chain(dev_photos(photos), hard_photos(photos)):
-        if label.layout == "fan" and len(label.cards) in (4, 5):
+        if is_fanned_hand(label):
             photo = load_picture(label.path)
             for degrees, size in product(TURNS, SIZES):
                 yield label, turned(photo, degrees, size)

@@ -36,7 +36,7 @@ def with_held(lying: Assembly, held: list[Laid], plane: Plane) -> Assembly:
     for card in held:
         flat = replace(card, shape=moved_shape(card.shape, plane.back), readings=(), held=card)
         cards.append(replace(flat, card=None, twin=True) if card.card in names else flat)
-    return Assembly(cards, list(filter(is_clear, lying.traces)))
+    return replace(lying, cards=cards)
 
 
 def without_reflections(cards: list[Laid], picture: Pyramid) -> list[Laid]:

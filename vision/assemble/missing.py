@@ -86,7 +86,7 @@ class _Surroundings:
         return False
 
     def side_is_covered(self) -> bool:
-        """Whether an arm touches the row from above or below: it may lie on a card."""
+        """Whether an arm or an object touches the row from above or below: it may lie on a card."""
         if self._held:
             return False
         rims = [
