@@ -28,7 +28,7 @@ def main() -> None:
     )
     for name, usual in _STEPS.items():
         parser.add_argument(f"--{name}-steps", dest=name, type=int, default=usual, metavar="N")
-    parser.add_argument("--threads", type=int, default=1, help="for each of two networks")
+    parser.add_argument("--threads", type=int, default=1, help="for each network")
     options = parser.parse_args()
     steps = {name: getattr(options, name) for name in _STEPS}
     if fault := _fault(options, steps):
@@ -47,7 +47,6 @@ def main() -> None:
             starts[name] = options.start / f"{name}.onnx"
             shutil.copy(options.start / f"{name}.onnx", options.out)
     for stage in _STAGES:
-        names = [name for name in stage if steps[name]]
         jobs = [
             TrainingJob(
                 name,
@@ -55,9 +54,10 @@ def main() -> None:
                 options.runs / f"{name}.pt",
                 steps[name],
                 starts.get(name),
-                options.threads * len(_STAGES[0]) // len(names),
+                options.threads,
             )
-            for name in names
+            for name in stage
+            if steps[name]
         ]
         with multiprocessing.get_context("spawn").Pool(len(stage)) as pool:
             pool.map(TrainingJob.run, jobs)
