@@ -55,7 +55,8 @@ FEATURES: Final = 64 * 7 * 5
 """The size of its second output, on which a user's own deck is learned."""
 
 # The checker takes a view from above, with two more channels that mark what has been read: the
-# outlines of the cards, and their indices. Its sides and its cells are as the locator's.
+# outlines of the cards, and their indices. The last also marks what lies beyond the picture's edge.
+# Its sides and its cells are as the locator's.
 CHECKED_CARD, CHECKED_FAN = 140, 200
 """The height of a card in that view. A fan is small and its signs are fine, so it is enlarged."""
 CHECKER_INPUTS: Final = 5

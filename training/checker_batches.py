@@ -15,10 +15,10 @@ from datasets.art.prints import OTHER
 from datasets.chance import Chance, Image
 from datasets.scenes.camera import decompressed
 from datasets.scenes.canvas import ARM
-from datasets.scenes.rows import VIEW_SIZE
+from datasets.scenes.rows import BEYOND, VIEW_SIZE
 from datasets.shards.checks import UNKNOWN, CheckedView
 
-_BATCH, _REAL = 16, 3
+_BATCH, _REAL = 12, 2
 _CELLS = VIEW_SIZE[0] // shapes.CELL, VIEW_SIZE[1] // shapes.CELL
 _UNIT = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 _CLIPPED, _WHOLE = 0.72, 0.92
@@ -62,8 +62,10 @@ def _example(view: CheckedView, chance: Chance) -> tuple[Image, Image, Image]:
     swollen = bool(view.hidden and not read[view.hidden - 1] and chance.odds(0.45))
     if swollen and chance.odds(0.5):
         indices = _less_those_beside(indices, view)
-    pixels = marked(picture, _marks(view, read, indices, swollen, chance))
-    maps, weights = _targets(view, read, indices)
+    owners = np.asarray(cv2.imdecode(np.frombuffer(view.owners, np.uint8), cv2.IMREAD_GRAYSCALE))
+    marks = _marks(view, read, indices, swollen, chance)
+    pixels = marked(picture, marks, owners[::2, ::2] == BEYOND)
+    maps, weights = _targets(view, owners, read, indices)
     rows, columns = chance.choices([(1, 1), (-1, -1), (1, -1)], [68, 17, 15])[0]
     flipped = np.s_[..., ::rows, ::columns]
     return pixels[::rows, ::columns], maps[flipped], weights[flipped]
@@ -143,9 +145,7 @@ def _swell(outlines: Image, ends: Image, view: CheckedView, chance: Chance) -> N
         ends[near] += ways[near] * chance.uniform(0, 0.55)
 
 
-def _targets(view: CheckedView, read: Image, indices: Image) -> tuple[Image, Image]:
-    owners = np.asarray(cv2.imdecode(np.frombuffer(view.owners, np.uint8), cv2.IMREAD_GRAYSCALE))
-
+def _targets(view: CheckedView, owners: Image, read: Image, indices: Image) -> tuple[Image, Image]:
     def share(cards: Image, other: int | None = None) -> Image:
         chosen = np.zeros(256, np.float32)
         chosen[1 : len(cards) + 1] = cards

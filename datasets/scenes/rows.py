@@ -24,7 +24,10 @@ from datasets.scenes.canvas import Canvas, placed_at, project
 from datasets.scenes.layouts import Place
 from datasets.scenes.views import room
 
-VIEW_SIZE = 224, 224
+VIEW_SIZE = 320, 224
+"""Wide enough to compare what lies at a row's end with the cloth round it."""
+BEYOND = 253
+"""Among a canvas's owners: past the edge of the camera's picture."""
 _MM = 1 / CARD_MM
 
 
@@ -54,7 +57,7 @@ class RowMaker:
         self._faces[chance.randrange(len(self._faces))] = self._face_maker.face()
         if chance.odds(0.4):
             self._things[chance.randrange(len(self._things))] = self._thing()
-        make = chance.choices([self._of_fan, self._of_row, self._of_end], [38, 21, 41])[0]
+        make = chance.choices([self._of_fan, self._of_row, self._of_end], [36, 18, 46])[0]
         cards = self._deal()
         if chance.odds(0.1 if make == self._of_fan else 0.3):
             back = self._props.back()  # its white border is no strip of a face under it
@@ -71,10 +74,11 @@ class RowMaker:
             places.insert(at, centre)
             cards.insert(at, cards.pop(0))
         spot = (0.1, 0.3) if chance.odds(0.8) else (chance.random(), chance.random())
-        focus = project(placed_at(centre, width), np.array(spot))[0] + chance.array(2) * 0.13
+        focus = project(placed_at(centre, width), np.array(spot))[0]
+        focus += chance.array(2) * (0.2, 0.13)
         tall = CHECKED_FAN if chance.odds(0.88) else CHECKED_CARD
         view, held = _nearly_level(focus, tall, chance), chance.odds(0.35)
-        canvas = Canvas(room(self._art, VIEW_SIZE[0], chance) if held else self._table())
+        canvas = Canvas(self._room() if held else self._table())
         grip = project(view, np.array([chance.gauss(0, 0.1), chance.uniform(0.05, 0.4)]))[0]
         if held:
             self._hand(canvas, grip - (0, 0.3 * tall), squash, chance.gauss(math.pi / 2, 0.5))
@@ -89,7 +93,8 @@ class RowMaker:
         places, hidden = _row(width, chance), cards[0] if chance.odds(0.5) else None
         if hidden:
             places.insert(*_tucked(places, hidden, chance))
-        focus = (places[0] if hidden else chance.choice(places))[:2] + chance.array(2) * 0.17
+        focus = (places[0] if hidden else chance.choice(places))[:2]
+        focus += chance.array(2) * (0.3, 0.17)
         view, canvas = _nearly_level(focus, CHECKED_CARD, chance), Canvas(self._table())
         if chance.odds(0.2):
             self._lay_thing(canvas, view, focus + chance.array(2) * 0.9)
@@ -103,14 +108,17 @@ class RowMaker:
         chance = self._chance
         places, side = _row(width, chance), chance.choice([-1, 1])
         x, y, _ = places[end := (len(places) - 1) * (side > 0)]
-        beyond = chance.choices(["sliver", "edge", "object", "hand", "table"], [4, 6, 8, 4, 4])[0]
+        beyond = chance.choices(["sliver", "edge", "object", "hand", "table"], [4, 5, 8, 5, 5])[0]
         edge = x + side * chance.uniform(0.1, 1)
+        hidden = cards[0] if beyond == "sliver" or chance.odds(0.4) else None
         if beyond == "sliver":
             cards.insert(end, cards.pop(0))
             edge = x - side * (width / 2 - chance.uniform(5, 24) * _MM)
-        focus = np.array([x + side * chance.uniform(0.4, 0.95), chance.gauss(y, 0.12)])
+        elif hidden:
+            places.insert(*_tucked(places, hidden, chance))
+        focus = np.array([x + side * chance.uniform(0.1, 0.8), chance.gauss(y, 0.12)])
         if beyond in ("sliver", "edge"):
-            focus[0] = edge - side * chance.uniform(0.1, 0.5)
+            focus[0] = edge - side * chance.uniform(0.1, 0.85)
         view, canvas = _nearly_level(focus, CHECKED_CARD, chance), Canvas(self._table())
         self._lay(canvas, view, places, cards, width)
         beside = np.array([x + side * chance.uniform(0.8, 1.2), y])
@@ -118,7 +126,7 @@ class RowMaker:
             self._lay_thing(canvas, view, beside)
         if beyond == "hand":
             self._hand(canvas, project(view, beside)[0] + chance.array(2) * 30, squash)
-        seen = self._filmed(canvas, squash, cards[end] if beyond == "sliver" else None)
+        seen = self._filmed(canvas, squash, hidden)
         if beyond in ("sliver", "edge"):
             turn = chance.gauss(math.pi * (side < 0), chance.choice([0.1, 0.5]))
             _cut_off(seen, project(view, np.array([edge, y]))[0], turn)
@@ -151,17 +159,20 @@ class RowMaker:
         chance = self._chance
         if chance.odds(0.33):
             return self._props.back()
-        if chance.odds(0.2):  # a wallet, a coaster or a blank sheet
-            colour = chance.choice([chance.colour(), chance.colour(), (240, 240, 240)])
+        if chance.odds(0.3):  # a wallet, a coaster or a blank sheet
+            colour = chance.choice([chance.colour(), chance.colour(value=(0, 0.06)), (240,) * 3])
             size = chance.uniform(1.1, 2), chance.uniform(1.1, 2)
             return Print(plain(colour), OTHER, size=size, cut=chance.odds(0.6))
         return other_card(self._props) if chance.odds(0.1) else belonging(self._props)
+
+    def _room(self) -> Image:
+        return room(self._art, VIEW_SIZE[0], self._chance)[: VIEW_SIZE[1]]
 
     def _table(self) -> Image:
         chance = self._chance
         if chance.odds(0.25):  # a picture on a mat
             side = chance.randint(40, 200)
-            picture = cv2.resize(texture(self._art, (side, side), chance), VIEW_SIZE)
+            picture = cv2.resize(texture(self._art, (side * 10 // 7, side), chance), VIEW_SIZE)
         else:
             picture = cloth(self._art, VIEW_SIZE, chance)
         if chance.odds(0.2):
@@ -224,6 +235,10 @@ class RowMaker:
         if chance.odds(0.4):
             sides = chance.uniform(0.7, 1.2) * CHECKED_CARD, chance.uniform(1, 1.5) * CHECKED_CARD
             cv2.ellipse(mask, (tip.tolist(), sides, chance.gauss(0, 25)), 255, -1, cv2.LINE_AA)
+        if chance.odds(0.15):  # brown on brown
+            cloth_colour = np.median(canvas.picture[::16, ::16], axis=(0, 1))
+            shift = (cloth_colour - paint.mean(axis=(0, 1))) * chance.uniform(0.6, 0.9)
+            paint = cv2.add(paint, (*shift.tolist(), 0))
         if chance.odds(0.5):
             shade = 255 - cv2.blur(mask, (25, 25)) // chance.randint(2, 6)
             canvas.picture[:] = cv2.multiply(canvas.picture, cv2.merge([shade] * 3), scale=1 / 255)
@@ -329,4 +344,4 @@ def _cut_off(view: RowView, at: Image, turn: float) -> None:
     along = out[::-1] * (1, -1)
     beyond = np.array([at + along, at + along + out, at - along + out, at - along], np.int32)
     cv2.fillConvexPoly(view.picture, beyond, (0, 0, 0), cv2.LINE_AA)
-    cv2.fillConvexPoly(view.canvas.owners(), beyond, 0)
+    cv2.fillConvexPoly(view.canvas.owners(), beyond, BEYOND)

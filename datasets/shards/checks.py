@@ -11,15 +11,16 @@ import numpy as np
 from cheney.models.shapes import CHECKED_CARD, CHECKED_FAN, FACE
 from cheney.vision.assemble.cards import Laid, marks_on
 from cheney.vision.assemble.survey import Survey
+from cheney.vision.detect.check import view_of
 from cheney.vision.geometry import rightwards
-from cheney.vision.plane import inverse, project
+from cheney.vision.plane import project
 from datasets.art.lettering import Lettering
 from datasets.art.material import Art
 from datasets.art.prints import OTHER, blend
 from datasets.chance import Chance, Image
 from datasets.scenes.camera import compressed
 from datasets.scenes.canvas import Canvas
-from datasets.scenes.rows import VIEW_SIZE, RowMaker, RowView, filmed
+from datasets.scenes.rows import BEYOND, VIEW_SIZE, RowMaker, RowView, filmed
 
 TABLE, UNKNOWN = 0, 254
 _UNIT = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
@@ -32,7 +33,7 @@ class CheckedView:
 
     jpeg: bytes
     owners: bytes
-    """A PNG at half the size: for each pixel, its card's number, `TABLE`, `ARM` or `UNKNOWN`."""
+    """A PNG at half the size: each pixel's card, or `TABLE`, `ARM`, `BEYOND` or `UNKNOWN`."""
     outlines: Image
     kinds: Image
     indices: Image
@@ -73,11 +74,13 @@ def real_views(survey: Survey, chance: Chance) -> Iterator[CheckedView]:
         tall = CHECKED_FAN if overlapped else CHECKED_CARD
         axes = np.array([rightwards(up), -up]) * tall / card.shape.height
         focus = card.readings[0].spot.centre if overlapped else card.shape.middle
-        shift = np.divide(VIEW_SIZE, 2) + chance.array(2) * (50, 20) - axes @ focus
+        shift = np.divide(VIEW_SIZE, 2) + chance.array(2) * (65, 20) - axes @ focus
         onto = np.vstack([np.column_stack([axes, shift]), (0, 0, 1)])
-        picture = survey.picture.cut(inverse(onto), VIEW_SIZE, cv2.BORDER_CONSTANT)
+        picture, coarse = view_of(survey.picture, onto, VIEW_SIZE)
+        beyond = cv2.resize(coarse * np.uint8(255), VIEW_SIZE) > 127
         outlines = project(onto, np.array([other.outline for other in cards]))
         owners = _owners(outlines)
+        owners[beyond] = BEYOND
         kinds = [OTHER if other.face_down else FACE for other in cards]
         hidden = 0
         if card.edges is not None and chance.odds(0.35):
@@ -85,7 +88,6 @@ def real_views(survey: Survey, chance: Chance) -> Iterator[CheckedView]:
             copy = _tuck(picture, owners, outlines[cards.index(card)], hidden, chance)
             outlines, kinds = np.concatenate([outlines, copy[None]]), [*kinds, FACE]
         if chance.odds(0.4):
-            beyond = ~picture.any(axis=2)
             picture = filmed(picture, np.array([1, chance.uniform(0.5, 1)]), chance)
             picture[beyond] = 0
         jpeg, indices = compressed(picture, 93), _marked_rows(cards, onto)

@@ -19,6 +19,7 @@ _LARGEST = 1280, 512
 """The most that the checker is given, in its pixels: nine cards along, and three and a half up."""
 _FINER = 4
 """Bits of a pixel to which marks are drawn."""
+_COARSER, _GREY = 4, 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,14 +66,28 @@ def check(
     low, high = (points @ axes.T).min(axis=0), (points @ axes.T).max(axis=0)
     sides = np.minimum(np.ceil((high - low) / shapes.LOCATOR_STEP) * shapes.LOCATOR_STEP, _LARGEST)
     onto = np.vstack([np.column_stack([axes, (sides - low - high) / 2]), (0, 0, 1)])
-    pixels = picture.cut(inverse(onto), (int(sides[0]), int(sides[1])), cv2.BORDER_CONSTANT)
-    ((odds,),) = network(marked(brightened(pixels), marks.through(onto))[None])
+    pixels, beyond = view_of(picture, onto, (int(sides[0]), int(sides[1])))
+    ((odds,),) = network(marked(brightened(pixels), marks.through(onto), beyond)[None])
     return CheckerMaps(odds, np.diag([1 / shapes.CELL, 1 / shapes.CELL, 1]) @ onto)
 
 
-def marked(pixels: Frame, marks: Marks) -> Frame:
-    """The checker's input: the pixels, then the outlines filled in, then a stroke an index."""
-    cards, indices = np.zeros((2, *pixels.shape[:2]), np.uint8)
+def view_of(
+    picture: Pyramid, onto: Vector, size: tuple[int, int]
+) -> tuple[Frame, NDArray[np.bool_]]:
+    """The picture through a homography, and a coarser map of what lies beyond its edge."""
+    place = inverse(onto)
+    squares = np.indices(np.floor_divide(size, _COARSER).tolist()).T + 0.5
+    beyond = ~picture.holds(project(place, squares * _COARSER))
+    return picture.cut(place, size, cv2.BORDER_CONSTANT), beyond
+
+
+def marked(pixels: Frame, marks: Marks, beyond: NDArray[np.bool_]) -> Frame:
+    """The checker's input: the pixels, then the outlines filled in, then a stroke an index.
+
+    What lies `beyond` the picture is grey among the strokes. Its pixels are as black as a phone.
+    """
+    cards = np.zeros(pixels.shape[:2], np.uint8)
+    indices = cv2.resize(beyond * np.uint8(_GREY), cards.shape[::-1])
     for outline in _fixed(marks.outlines):
         cv2.fillConvexPoly(cards, outline, 255, shift=_FINER)
     cv2.polylines(indices, _fixed(marks.indices), False, 255, 3, shift=_FINER)

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -112,6 +113,17 @@ def test_a_belonging_on_the_fifth_card_is_told_from_a_back_beside_four(recognise
     counts = Counter((t.kind, t.verdict(recogniser.see(t.staged.picture))) for t in tables)
     assert counts["belonging", "declined"] >= 39
     assert counts["back", "right"] >= 18
+
+
+@pytest.mark.parametrize("name", ["overhead", "laptop"])
+@pytest.mark.parametrize("shade", [0, 8, 20])
+@pytest.mark.parametrize("side", [-1, 1])
+def test_a_black_phone_on_the_fifth_card_is_not_the_pictures_edge(recogniser, name, shade, side):
+    picture = filmed(side_by_side(ROW), POSES[name])
+    assert is_decoded(recogniser.see(picture))
+    halves = [corners(at("QH", side * x, y), POSES[name]) for x in (178, 190) for y in (-32, 32)]
+    cv2.fillConvexPoly(picture, cv2.convexHull(np.vstack(halves).astype(np.int32)), (shade,) * 3)
+    assert not is_decoded(recogniser.see(picture))
 
 
 @pytest.mark.parametrize("seed", [700_239, 702_570, 703_053])
