@@ -34,14 +34,16 @@ def lidded(art: Art, lettering: Lettering, seed: int) -> PosedTable:
     four = tuple(card for card in hand.cards if card in DECK)
     deck = chance.choice([*art.decks, None])
     row = [face_of(deck, card) for card in four]
-    if kind == "back":
-        lid, cards = Print(chance.choice(art.backs), BACK), four
-    else:
-        lid = belonging(PropMaker(art, lettering, chance))
-    row.insert(chance.choice([0, len(row)]), lid)
     pose = list(POSES)[seed % len(POSES)]
-    seen = staged(art, row, POSES[pose].moved(chance), chance)
-    return PosedTable(pose, kind, Label(Path(), cards, order=True), seen)
+    while True:  # a large sheet may not be drawn, and decoding the bare four would be no fault
+        if kind == "back":
+            lid, cards = Print(chance.choice(art.backs), BACK), four
+        else:
+            lid = belonging(PropMaker(art, lettering, chance))
+        laid = chance.choice([[lid, *row], [*row, lid]])
+        seen = staged(art, laid, POSES[pose].moved(chance), chance)
+        if seen.drawn == len(laid):
+            return PosedTable(pose, kind, Label(Path(), cards, order=True), seen)
 
 
 def main() -> None:

@@ -93,7 +93,7 @@ class RowMaker:
         places, hidden = _row(width, chance), cards[0] if chance.odds(0.5) else None
         if hidden:
             places.insert(*_tucked(places, hidden, chance))
-        focus = (places[0] if hidden else chance.choice(places))[:2]
+        focus = np.array((places[0] if hidden else chance.choice(places))[:2])
         focus += chance.array(2) * (0.3, 0.17)
         view, canvas = _nearly_level(focus, CHECKED_CARD, chance), Canvas(self._table())
         if chance.odds(0.2):
@@ -236,9 +236,9 @@ class RowMaker:
             sides = chance.uniform(0.7, 1.2) * CHECKED_CARD, chance.uniform(1, 1.5) * CHECKED_CARD
             cv2.ellipse(mask, (tip.tolist(), sides, chance.gauss(0, 25)), 255, -1, cv2.LINE_AA)
         if chance.odds(0.15):  # brown on brown
-            cloth_colour = np.median(canvas.picture[::16, ::16], axis=(0, 1))
-            shift = (cloth_colour - paint.mean(axis=(0, 1))) * chance.uniform(0.6, 0.9)
-            paint = cv2.add(paint, (*shift.tolist(), 0))
+            table = np.median(canvas.picture[::16, ::16], axis=(0, 1))
+            shift = (table - paint.mean(axis=(0, 1))) * chance.uniform(0.6, 0.9)
+            paint = (paint + shift).clip(0, 255).round().astype(np.uint8)
         if chance.odds(0.5):
             shade = 255 - cv2.blur(mask, (25, 25)) // chance.randint(2, 6)
             canvas.picture[:] = cv2.multiply(canvas.picture, cv2.merge([shade] * 3), scale=1 / 255)

@@ -45,6 +45,8 @@ class StagedTable:
 
     picture: Image
     outlines: list[Image]
+    drawn: int
+    """How many of them are in the picture. What reaches too near the camera is left out."""
 
 
 def face_of(deck: Deck | None, card: Card) -> Print:
@@ -106,12 +108,12 @@ def staged(
     ]
     outlines = [project(onto, _UNIT) for onto in ontos]
     picture = _table_top(art, view, pose.size, chance)
-    _lay(picture, faces, ontos, chance)
+    drawn = _lay(picture, faces, ontos, chance)
     if mishap is Mishap.COVERED:
         _cover(picture, art, outlines[chance.choice([0, -1, chance.randrange(5)])], chance)
     elif resting:
         _rest(picture, art, view, outlines, chance)
-    return StagedTable(_filmed(picture, chance), outlines)
+    return StagedTable(_filmed(picture, chance), outlines, drawn)
 
 
 def _tucked(places: list[Place], chance: Chance) -> Place:
@@ -163,8 +165,8 @@ def _table_top(art: Art, view: Image, size: tuple[int, int], chance: Chance) -> 
     return cv2.resize(room, size)
 
 
-def _lay(picture: Image, faces: list[Print], ontos: list[Image], chance: Chance) -> None:
-    """Lay the cards at twice the size and shrink them, as a sensor's pixels would average them."""
+def _lay(picture: Image, faces: list[Print], ontos: list[Image], chance: Chance) -> int:
+    """Lay the cards at twice the size and shrink them, as a sensor would. Gives how many show."""
     corners = np.vstack([project(onto, _UNIT) for onto in ontos])
     left, top = np.maximum(corners.min(axis=0).astype(int) - 8, 0)
     right, bottom = corners.max(axis=0).astype(int) + 8
@@ -175,6 +177,7 @@ def _lay(picture: Image, faces: list[Print], ontos: list[Image], chance: Chance)
     for face, onto in zip(faces, ontos, strict=True):
         canvas.lay(face, closer @ onto, np.full(3, paper), shadow)
     area[:] = cv2.resize(canvas.picture, area.shape[1::-1], interpolation=cv2.INTER_AREA)
+    return len(canvas.laid)
 
 
 def _cover(picture: Image, art: Art, outline: Image, chance: Chance) -> None:

@@ -115,6 +115,11 @@ def test_a_belonging_on_the_fifth_card_is_told_from_a_back_beside_four(recognise
     assert counts["back", "right"] >= 18
 
 
+def test_a_sheet_too_near_the_camera_to_be_drawn_is_not_counted_as_a_lid(recogniser, art):
+    table = lidded(Art(art, kept_out=True), Lettering(Art(art)), 800_188)
+    assert table.verdict(recogniser.see(table.staged.picture)) == "declined"
+
+
 @pytest.mark.parametrize("name", ["overhead", "laptop"])
 @pytest.mark.parametrize("shade", [0, 8, 20])
 @pytest.mark.parametrize("side", [-1, 1])
