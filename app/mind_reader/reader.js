@@ -18,7 +18,9 @@ function fifth(row, round) {
   const cards = row.map((card) => TABLES.cards[card]);
   const total = cards.reduce((sum, { value }) => sum + value, 0);
   const [base] = cards.splice(TABLES.slots[(round - 1) % TABLES.slots.length][total % 4] - 1, 1);
-  const pattern = cards.map(({ place }) => "LMH"[cards.filter((other) => other.place < place).length]);
+  const pattern = cards.map(
+    ({ place }) => "LMH"[cards.filter((other) => other.place < place).length],
+  );
   const card = base.reaches[pattern.join("")];
   return row.includes(card) ? null : card;
 }
@@ -74,7 +76,10 @@ function take(card) {
 function answer() {
   const card = fifth(row, counter.valueAsNumber);
   if (card === null) {
-    scenes.muse("stalling", [TABLES.stall, "Have I seen them rightly? Touch any card that I mistook."]);
+    scenes.muse("stalling", [
+      TABLES.stall,
+      "Have I seen them rightly? Touch any card that I mistook.",
+    ]);
     draw("Show the cards again", begin);
     return;
   }

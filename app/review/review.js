@@ -1,7 +1,7 @@
 // Plays the stretch of the recording that a round or a moment names, and draws the cards.
 
-import { $ } from "/static/dom.js";
 import { cardElement } from "/static/cards.js";
+import { $ } from "/static/dom.js";
 import { written } from "/static/words.js";
 
 const [BEFORE, AFTER] = [1.5, 1]; // seconds that are played on each side of a moment
@@ -11,7 +11,8 @@ const rounds = [...document.querySelectorAll("article")];
 let playing = null; // the stretch that was asked for, until it ends or the viewer leaves it
 
 function source() {
-  if (video.dataset.beside) return `./${encodeURIComponent(video.dataset.beside)}${location.search}`;
+  if (video.dataset.beside)
+    return `./${encodeURIComponent(video.dataset.beside)}${location.search}`;
   const text = atob($("#footage").textContent);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
@@ -33,7 +34,8 @@ function follow() {
   }
   $("#needle").style.left = `${Math.min((100 * time) / length, 100)}%`;
   const now = rounds.findLast((round) => round.dataset.from <= time + 0.05);
-  for (const round of rounds) round.classList.toggle("now", round === now && video.played.length > 0);
+  for (const round of rounds)
+    round.classList.toggle("now", round === now && video.played.length > 0);
 }
 
 document.addEventListener("click", ({ target, clientX }) => {

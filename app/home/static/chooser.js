@@ -7,15 +7,27 @@ import { ask, isHere } from "/static/link.js";
 const RETRY_MS = 3000;
 
 const icon = (d) => svg("svg", { class: "icon", viewBox: "0 0 48 48" }, svg("path", { d }));
-const PHONE = "M17 5h14a3 3 0 0 1 3 3v32a3 3 0 0 1-3 3H17a3 3 0 0 1-3-3V8a3 3 0 0 1 3-3zM21 13a3 3 0 1 0 6 0 3 3 0 1 0-6 0";
+const PHONE =
+  "M17 5h14a3 3 0 0 1 3 3v32a3 3 0 0 1-3 3H17a3 3 0 0 1-3-3V8a3 3 0 0 1 3-3zM21 13a3 3 0 1 0 6 0 3 3 0 1 0-6 0";
 const LAPTOP = "M9 11h30v22H9zM4 38h40M23.5 15h1";
-const KEYS = "M9 11h8v8H9zM20 11h8v8h-8zM31 11h8v8h-8zM9 22h8v8H9zM20 22h8v8h-8zM31 22h8v8h-8zM9 34h30v5H9z";
-const LENS = "M11 21a13 13 0 1 0 26 0 13 13 0 1 0-26 0M19 21a5 5 0 1 0 10 0 5 5 0 1 0-10 0M24 34v8M15 42h18";
+const KEYS =
+  "M9 11h8v8H9zM20 11h8v8h-8zM31 11h8v8h-8zM9 22h8v8H9zM20 22h8v8h-8zM31 22h8v8h-8zM9 34h30v5H9z";
+const LENS =
+  "M11 21a13 13 0 1 0 26 0 13 13 0 1 0-26 0M19 21a5 5 0 1 0 10 0 5 5 0 1 0-10 0M24 34v8M15 42h18";
 
 const others = () => [
   ["phone", "A phone", "The best picture. Nothing to install.", icon(PHONE)],
   ...(isHere ? [["browser", "This browser", "If your camera is not listed.", icon(LAPTOP)]] : []),
-  ["demo", "Drawn cards", "A demo, to try cheney out.", el("span", { class: "cards" }, ["3S", "KD", "7C"].map((card) => cardElement(card)))],
+  [
+    "demo",
+    "Drawn cards",
+    "A demo, to try cheney out.",
+    el(
+      "span",
+      { class: "cards" },
+      ["3S", "KD", "7C"].map((card) => cardElement(card)),
+    ),
+  ],
   ["none", "No camera", "Tap the cards in by hand.", icon(KEYS)],
 ];
 
@@ -23,8 +35,13 @@ const others = () => [
 async function preview(holder, camera) {
   while (holder.isConnected) {
     if (holder.offsetParent) {
-      const answer = await ask(`/home/preview?camera=${encodeURIComponent(camera)}`).catch(() => null);
-      if (answer) return holder.replaceChildren(el("img", { src: URL.createObjectURL(await answer.blob()), alt: "" }));
+      const answer = await ask(`/home/preview?camera=${encodeURIComponent(camera)}`).catch(
+        () => null,
+      );
+      if (answer)
+        return holder.replaceChildren(
+          el("img", { src: URL.createObjectURL(await answer.blob()), alt: "" }),
+        );
     }
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
@@ -46,11 +63,14 @@ export function chooser(choose) {
 
   return ({ devices, choices }, { tour }) => {
     redraw($("#cameras"), devices, () => {
-      const own = devices.map(({ value, label }) => option([value, label, "On this computer.", icon(LENS)]));
+      const own = devices.map(({ value, label }) =>
+        option([value, label, "On this computer.", icon(LENS)]),
+      );
       queueMicrotask(() => own.forEach((button) => preview($(".thumb", button), button.value)));
       return [own, others().map(option)];
     });
-    for (const button of $("#cameras").children) button.ariaPressed = button.value === choices.camera;
+    for (const button of $("#cameras").children)
+      button.ariaPressed = button.value === choices.camera;
     const done = $("#camera-done");
     done.hidden = !choices.camera;
     done.textContent = tour ? "Continue" : "Done";

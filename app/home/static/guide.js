@@ -5,10 +5,16 @@ import { $, el, redraw } from "/static/dom.js";
 import { withToken } from "/static/link.js";
 import { written } from "/static/words.js";
 
-const button = (label, onclick, more = {}) => el("button", { class: "primary", onclick, ...more }, label);
+const button = (label, onclick, more = {}) =>
+  el("button", { class: "primary", onclick, ...more }, label);
 const link = (label, href, kind = "") => el("a", { class: `button ${kind}`, href }, label);
 const actions = (...children) => el("div", { class: "actions" }, children);
-const cards = (names) => el("div", { class: "cards" }, names.map((name) => cardElement(name)));
+const cards = (names) =>
+  el(
+    "div",
+    { class: "cards" },
+    names.map((name) => cardElement(name)),
+  );
 const verdict = (tone, words) => el("li", { class: tone }, words);
 
 export function guideView(send, choose) {
@@ -19,7 +25,15 @@ export function guideView(send, choose) {
       location.hash = next;
     };
     return [
-      el("h1", {}, seat ? (warnings.length ? "It works, and could be better" : "All set") : "Lay an ace, 2, 3 and 4"),
+      el(
+        "h1",
+        {},
+        seat
+          ? warnings.length
+            ? "It works, and could be better"
+            : "All set"
+          : "Lay an ace, 2, 3 and 4",
+      ),
       el(
         "p",
         {},
@@ -31,13 +45,17 @@ export function guideView(send, choose) {
       el(
         "ul",
         { class: "verdicts" },
-        read ? verdict("yes", "All four cards are read.") : verdict("wait", advice ?? "Looking for the cards…"),
+        read
+          ? verdict("yes", "All four cards are read.")
+          : verdict("wait", advice ?? "Looking for the cards…"),
         warnings.map((words) => verdict("no", words)),
         read && !warnings.length && verdict("yes", "Light, focus and distance are good."),
         seat && verdict("yes", seat),
       ),
       actions(
-        button(drawn ? (tour ? "Continue" : "Done") : tour ? "Save and continue" : "Save", save, { disabled: !seat }),
+        button(drawn ? (tour ? "Continue" : "Done") : tour ? "Save and continue" : "Save", save, {
+          disabled: !seat,
+        }),
         tour && !seat && el("a", { href: next }, "Skip this step"),
       ),
     ];
@@ -50,7 +68,11 @@ export function guideView(send, choose) {
       actions(
         link("Perform it", withToken("/performer"), "primary"),
         link("Learn it", withToken("/rehearse")),
-        el("button", { class: "bare link", onclick: () => send("guide", { value: "round" }) }, "Again"),
+        el(
+          "button",
+          { class: "bare link", onclick: () => send("guide", { value: "round" }) },
+          "Again",
+        ),
       ),
     ];
   }
@@ -60,7 +82,11 @@ export function guideView(send, choose) {
     if (cue.tone === "ready") {
       return [
         el("h1", {}, "The row is read"),
-        el("p", {}, "Those four cards, in that order, name the hidden one. In a show, you reveal it with a key or a clicker."),
+        el(
+          "p",
+          {},
+          "Those four cards, in that order, name the hidden one. In a show, you reveal it with a key or a clicker.",
+        ),
         cards(["down"]),
         go,
       ];
@@ -68,7 +94,13 @@ export function guideView(send, choose) {
     if (!dealt && cue.tone === "wait") {
       return [
         el("h1", {}, "Deal five cards"),
-        el("p", {}, drawn ? "cheney will read them, and tell you which to hide." : "Any five, face up, where the camera sees them all. cheney will tell you which to hide."),
+        el(
+          "p",
+          {},
+          drawn
+            ? "cheney will read them, and tell you which to hide."
+            : "Any five, face up, where the camera sees them all. cheney will tell you which to hide.",
+        ),
         cards(Array(5).fill(null)),
         go,
       ];

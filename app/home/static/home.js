@@ -9,7 +9,11 @@ import { dropView } from "./drops.js";
 import { guideView } from "./guide.js";
 
 const VIEWS = { "": "home", camera: "camera", check: "guide", round: "guide", files: "files" };
-const ART = { perform: ["3S", "KD", "7C", "AH", "down"], rehearse: ["down", "down", "QH"], check: ["AS", "2H", "3C", "4D"] };
+const ART = {
+  perform: ["3S", "KD", "7C", "AH", "down"],
+  rehearse: ["down", "down", "QH"],
+  check: ["AS", "2H", "3C", "4D"],
+};
 const RUNNING = { "/performer": "A show is on.", "/rehearse": "A rehearsal is open." };
 const BLANK = { "": "Your table will show here.", none: "You will tap the cards in by hand." };
 
@@ -41,7 +45,8 @@ function arrive() {
   $("#steps").hidden = !place.tour;
   $("#motto").hidden = place.tour;
   $("#back").hidden = view === "home";
-  for (const step of $("#steps").children) step.ariaCurrent = step.dataset.step === place.name ? "step" : null;
+  for (const step of $("#steps").children)
+    step.ariaCurrent = step.dataset.step === place.name ? "step" : null;
   scrollTo(0, 0);
   draw();
 }
@@ -59,7 +64,10 @@ function drawScreen() {
   const pairing = camera === "phone" && !state.picture;
   $("#screen").dataset.live = Boolean(state.picture);
   $("#screen .frame").hidden = pairing;
-  $("#screen .frame p").textContent = (!guiding && BLANK[camera]) || (camera !== "browser" && state.trouble) || "Starting the camera…";
+  $("#screen .frame p").textContent =
+    (!guiding && BLANK[camera]) ||
+    (camera !== "browser" && state.trouble) ||
+    "Starting the camera…";
   $("#pairing").hidden = Boolean(state.picture) && place.name !== "camera";
 }
 
@@ -72,16 +80,26 @@ function drawHome({ choices, offers, rules, phones, use, seat, drop, camera }) {
   $("#camera-name").textContent = camera;
   $("#change").textContent = choices.camera ? "Change" : "Choose";
   const needsSeat = !["", "none", "demo"].includes(choices.camera);
-  redraw($("#seat"), [needsSeat, seat], () =>
-    needsSeat && (seat ?? ["Not calibrated, so a row could be read from the wrong end. ", el("a", { href: "#check" }, "Calibrate")]),
+  redraw(
+    $("#seat"),
+    [needsSeat, seat],
+    () =>
+      needsSeat &&
+      (seat ?? [
+        "Not calibrated, so a row could be read from the wrong end. ",
+        el("a", { href: "#check" }, "Calibrate"),
+      ]),
   );
   for (const [name, entries] of Object.entries(offers)) {
     const list = $(`select[name="${name}"]`);
-    const option = ({ value, label }) => el("option", { value, selected: value === choices[name] }, label);
+    const option = ({ value, label }) =>
+      el("option", { value, selected: value === choices[name] }, label);
     redraw(list, [entries, choices[name]], () => entries.map(option));
   }
   redraw($("#rules ul"), rules, () => Object.values(rules ?? {}).map((rule) => el("li", {}, rule)));
-  $("#variant-note").textContent = offers.variant.find(({ value }) => value === choices.variant).note;
+  $("#variant-note").textContent = offers.variant.find(
+    ({ value }) => value === choices.variant,
+  ).note;
   if (choices.lan !== drawnLan) $("[name=lan]").checked = drawnLan = choices.lan;
   $("[name=lan]").disabled = !isHere;
   redraw($("#phones"), [choices.lan, phones], () => choices.lan && isHere && phoneNodes(phones));
@@ -90,25 +108,43 @@ function drawHome({ choices, offers, rules, phones, use, seat, drop, camera }) {
 
 // The code holds the token, so it stays folded away from any camera in the room until asked for.
 function phoneNodes(phones) {
-  if (!phones.length) return el("p", { class: "warn" }, "This computer is on no network that a phone could join.");
+  if (!phones.length)
+    return el("p", { class: "warn" }, "This computer is on no network that a phone could join.");
   const code = ({ url, qr }) =>
     el(
       "details",
       {},
-      el("summary", {}, phones.length > 1 ? `Show the code for ${new URL(url).hostname}` : "Show the code to scan"),
+      el(
+        "summary",
+        {},
+        phones.length > 1 ? `Show the code for ${new URL(url).hostname}` : "Show the code to scan",
+      ),
       el("img", { src: qr, alt: "QR code of this page" }),
-      el("p", { class: "quiet" }, "Scan it on the same Wi-Fi, then tap Perform. The phone stays paired."),
+      el(
+        "p",
+        { class: "quiet" },
+        "Scan it on the same Wi-Fi, then tap Perform. The phone stays paired.",
+      ),
     );
-  const unpair = () => unpairPhones().then(() => toast("Every phone is unpaired."), ({ message }) => toast(message));
-  return [phones.map(code), el("button", { class: "bare link", onclick: unpair }, "Unpair all phones")];
+  const unpair = () =>
+    unpairPhones().then(
+      () => toast("Every phone is unpaired."),
+      ({ message }) => toast(message),
+    );
+  return [
+    phones.map(code),
+    el("button", { class: "bare link", onclick: unpair }, "Unpair all phones"),
+  ];
 }
 
 for (const [use, cards] of Object.entries(ART)) {
-  const turned = (card, at) => el("span", { style: `--at: ${at - (cards.length - 1) / 2}` }, cardElement(card));
+  const turned = (card, at) =>
+    el("span", { style: `--at: ${at - (cards.length - 1) / 2}` }, cardElement(card));
   $(`#${use} .art`).append(...cards.map(turned));
   $(`#${use} .art`).ariaHidden = true;
 }
-for (const list of document.querySelectorAll("select[name]")) list.onchange = () => choose(list.name, list.value);
+for (const list of document.querySelectorAll("select[name]"))
+  list.onchange = () => choose(list.name, list.value);
 $("[name=lan]").onchange = ({ target }) => choose("lan", target.checked);
 $("#skip").onclick = () => choose("welcomed", true);
 $("#stop").onclick = () => send("stop");

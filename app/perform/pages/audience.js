@@ -1,7 +1,7 @@
 // The audience's page, and at /overlay its layout for OBS. It is told no card until the reveal.
 
 import { stayAwake } from "/static/awake.js";
-import { PASS, click, fullScreen } from "/static/clicker.js";
+import { click, fullScreen, PASS } from "/static/clicker.js";
 import { $, redraw } from "/static/dom.js";
 import { connect } from "/static/link.js";
 import { theatre } from "/static/theatre.js";

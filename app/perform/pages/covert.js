@@ -1,17 +1,19 @@
 // The dark screen: black until it is pressed. Nothing is done by a tap, only by a slide.
 
 import { $, el, redraw } from "/static/dom.js";
-import { prefer, preferences } from "./preferences.js";
 import { written } from "/static/words.js";
+import { prefer, preferences } from "./preferences.js";
 
 const SHORTEST_SLIDE = 60;
 
 function peekNodes({ headline, detail, row, warnings, outs }, standing) {
-  const place = ({ card, position, state }) => el("span", { class: state }, position ?? written(card));
+  const place = ({ card, position, state }) =>
+    el("span", { class: state }, position ?? written(card));
   const small = (words) => words && el("p", { class: "small" }, written(words));
   return [
     el("h1", {}, written(headline)),
-    row.length > 0 && el("p", { class: row[0].position ? "order digits" : "order" }, row.map(place)),
+    row.length > 0 &&
+      el("p", { class: row[0].position ? "order digits" : "order" }, row.map(place)),
     [detail, ...warnings, standing].map(small),
     outs.length > 0 && small("Leave the dark for an out."),
   ];
@@ -25,11 +27,14 @@ export function darkScreen(advance, onPress) {
   function setDark(on) {
     prefer("dark", on);
     dark.hidden = !on;
-    for (const part of document.querySelectorAll("body > :is(header, main, footer)")) part.inert = on;
+    for (const part of document.querySelectorAll("body > :is(header, main, footer)"))
+      part.inert = on;
   }
 
   function target(event) {
-    const slid = event.pointerId === press?.pointerId && Math.abs(event.clientY - press.clientY) > SHORTEST_SLIDE;
+    const slid =
+      event.pointerId === press?.pointerId &&
+      Math.abs(event.clientY - press.clientY) > SHORTEST_SLIDE;
     return slid ? document.elementFromPoint(event.clientX, event.clientY)?.closest(".drop") : null;
   }
 

@@ -6,7 +6,8 @@ const card = (x, y, side) => svg("rect", { class: side, x, y, width: 34, height:
 const stack = (x, y, sides) => sides.map((side, n) => card(x + 7 * n, y - 7 * n, side));
 const text = (x, y, words, kind) => svg("text", { x, y, class: kind }, words);
 const way = (d) => svg("path", { class: "way", d });
-const drawing = (label, viewBox, ...parts) => svg("svg", { class: "drawing", role: "img", "aria-label": label, viewBox }, parts);
+const drawing = (label, viewBox, ...parts) =>
+  svg("svg", { class: "drawing", role: "img", "aria-label": label, viewBox }, parts);
 
 const pairs = () =>
   drawing(
@@ -31,7 +32,9 @@ const snake = () =>
   drawing(
     "Four rows of four, laid left to right and then right to left in turn",
     "0 0 200 226",
-    Array.from({ length: 16 }, (_, n) => card(11 + 48 * (n % 4), 4 + 56 * Math.floor(n / 4), "back")),
+    Array.from({ length: 16 }, (_, n) =>
+      card(11 + 48 * (n % 4), 4 + 56 * Math.floor(n / 4), "back"),
+    ),
     way("M 28 28 H 172 V 84 H 28 V 140 H 172 V 196 H 28 m 9 -7 l -9 7 l 9 7"),
     svg("circle", { class: "large", cx: 28, cy: 28, r: 6 }),
   );

@@ -22,7 +22,8 @@ export function earpiece() {
 
   function check() {
     if (say(TEST)) become("checking");
-    else toast("This browser has no voice of its own. Install one in the system’s speech settings.");
+    else
+      toast("This browser has no voice of its own. Install one in the system’s speech settings.");
   }
 
   function stop(why) {
@@ -33,7 +34,10 @@ export function earpiece() {
 
   const button = (label, onclick) => el("button", { onclick }, label);
   const panels = {
-    off: () => [el("p", {}, "Spoken cues are off. Put the earpiece in first."), button("Sound check", check)],
+    off: () => [
+      el("p", {}, "Spoken cues are off. Put the earpiece in first."),
+      button("Sound check", check),
+    ],
     checking: () => [
       el("p", {}, "Did you hear that in the earpiece, and nowhere else?"),
       el(
@@ -43,11 +47,18 @@ export function earpiece() {
         button("No", () => become("off")),
       ),
     ],
-    on: () => [el("p", { class: "good" }, "Cues are spoken."), button("Stop speaking", () => become("off"))],
+    on: () => [
+      el("p", { class: "good" }, "Cues are spoken."),
+      button("Stop speaking", () => become("off")),
+    ],
   };
 
   function draw() {
-    redraw($("#earpiece"), [mode, barred], barred ? () => el("p", { class: "quiet" }, SHARED) : panels[mode]);
+    redraw(
+      $("#earpiece"),
+      [mode, barred],
+      barred ? () => el("p", { class: "quiet" }, SHARED) : panels[mode],
+    );
   }
 
   // An earpiece that drops out hands its sound to the loudspeaker.

@@ -1,6 +1,6 @@
 // The performer's page: it shows the state that cheney publishes, and sends back what is pressed.
 
-import { PASS, click } from "/static/clicker.js";
+import { click, PASS } from "/static/clicker.js";
 import { $, el, redraw, toast } from "/static/dom.js";
 import { connect, showPicture } from "/static/link.js";
 import { homeLink } from "/static/shell.js";
@@ -60,7 +60,10 @@ function draw() {
   $("#cue").dataset.tone = cue.tone;
   $("#cue").classList.toggle("dimmed", cue.dimmed);
   redraw($("#cue"), [cue, locked], () => cueNodes(cue, locked, choose));
-  redraw($("#round"), [state.round, state.rules], () => [el("b", {}, `Round ${state.round}`), el("span", {}, ` · ${state.rules}`)]);
+  redraw($("#round"), [state.round, state.rules], () => [
+    el("b", {}, `Round ${state.round}`),
+    el("span", {}, ` · ${state.rules}`),
+  ]);
   $("#act").value = state.act;
   $("#open-desk").setAttribute("aria-pressed", preferences.desk);
   Object.assign($("#trouble"), { hidden: !trouble, textContent: trouble });
@@ -102,7 +105,8 @@ function ignoreSlip(event) {
   if (event.detail > 1 && button?.textContent !== tapped) event.stopPropagation();
   else tapped = button?.textContent;
 }
-for (const part of ["#cue", "footer"]) $(part).addEventListener("click", ignoreSlip, { capture: true });
+for (const part of ["#cue", "footer"])
+  $(part).addEventListener("click", ignoreSlip, { capture: true });
 
 for (const name of ["advance", "back", "next", "lock"]) $(`#${name}`).onclick = () => send(name);
 $("#open-desk").onclick = () => showDesk(!preferences.desk);
@@ -112,7 +116,14 @@ $("#act").onchange = ({ target }) => {
 };
 
 addEventListener("keydown", (event) => {
-  if (!state || $("dialog[open]:not(#correction)") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (
+    !state ||
+    $("dialog[open]:not(#correction)") ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey
+  )
+    return;
   // A letter would otherwise pick another routine from a list that has kept the focus.
   if (event.target.matches("select") && event.key.length === 1) event.preventDefault();
   if ($("#correction").open) return seen.press(event);
@@ -122,7 +133,10 @@ addEventListener("keydown", (event) => {
   else if (seen.press(event) && !state.entering && !state.desk) showDesk(true);
 });
 // Firefox would press the focused button as well.
-addEventListener("keyup", (event) => event.key === " " && !$("dialog[open]") && event.preventDefault());
+addEventListener(
+  "keyup",
+  (event) => event.key === " " && !$("dialog[open]") && event.preventDefault(),
+);
 
 homeLink($("header .brand"));
 showPicture($("canvas.picture"));

@@ -10,8 +10,13 @@ export function asPreferred(cue) {
   if (!hidden || preferences["cue-by"] !== "position") return cue;
   const headline = `Hide the ${ORDINALS[hidden - 1]}`;
   const row = cue.row.map((place, n) => ({ ...place, position: order[n] }));
-  const said = row.map(({ position, state }) => (state === "turned" ? `${position} face down` : position));
+  const said = row.map(({ position, state }) =>
+    state === "turned" ? `${position} face down` : position,
+  );
   // What follows the order, such as an extra signal, is still said.
-  const spoken = cue.spoken.replace(/^Hide [^.]*\. Then [^.]*\./, `${headline}. Then ${said.join(", ")}.`);
+  const spoken = cue.spoken.replace(
+    /^Hide [^.]*\. Then [^.]*\./,
+    `${headline}. Then ${said.join(", ")}.`,
+  );
   return { ...cue, headline, row, spoken, card: null };
 }

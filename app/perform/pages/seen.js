@@ -1,6 +1,6 @@
 // The cards that cheney believes in, and putting them right by tap or by key.
 
-import { RANKS, SUITS, cardElement, cardName } from "/static/cards.js";
+import { cardElement, cardName, RANKS, SUITS } from "/static/cards.js";
 import { $, el, redraw } from "/static/dom.js";
 import { cardPicker } from "/static/picker.js";
 import { written } from "/static/words.js";
@@ -57,9 +57,15 @@ export function seenCards(send) {
         class: chosen ? "bare marked" : "bare",
         "aria-label": `Correct ${place.card ? cardName(place.card) : "the unread card"}`,
         onclick: () =>
-          openDeck(place.card ? `Not ${place.card}? It is…` : "That card is…", state.extras, (card) => correct(place, card)),
+          openDeck(
+            place.card ? `Not ${place.card}? It is…` : "That card is…",
+            state.extras,
+            (card) => correct(place, card),
+          ),
       },
-      place.card ? cardElement(place.card, { plain: true }) : el("span", { class: "card unread" }, "?"),
+      place.card
+        ? cardElement(place.card, { plain: true })
+        : el("span", { class: "card unread" }, "?"),
     );
   }
 

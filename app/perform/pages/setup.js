@@ -31,14 +31,30 @@ async function showPhoneLinks() {
       el("img", { src: qr, alt: "QR code of the performer’s page" }),
       el("p", { class: "quiet" }, `The audience’s page is at ${new URL(url).origin}`),
     );
-  const stays = el("p", { class: "quiet" }, "A phone stays paired after a restart, until it is unpaired on the laptop.");
-  $("#phone").replaceChildren(...(links.length ? [...links.map(link), stays] : [el("p", {}, NO_PHONES)]));
+  const stays = el(
+    "p",
+    { class: "quiet" },
+    "A phone stays paired after a restart, until it is unpaired on the laptop.",
+  );
+  $("#phone").replaceChildren(
+    ...(links.length ? [...links.map(link), stays] : [el("p", {}, NO_PHONES)]),
+  );
 }
 
 async function showAddresses(method) {
   const controls = await (await ask("/performer/controls", { method })).json();
   const address = ([label, value]) =>
-    el("label", {}, label, el("input", { type: "text", readonly: true, value, onfocus: ({ target }) => target.select() }));
+    el(
+      "label",
+      {},
+      label,
+      el("input", {
+        type: "text",
+        readonly: true,
+        value,
+        onfocus: ({ target }) => target.select(),
+      }),
+    );
   const all = { "A transparent browser source for OBS": `${location.origin}/overlay`, ...controls };
   $("#addresses").replaceChildren(...Object.entries(all).map(address));
 }
@@ -65,7 +81,8 @@ export function setUp(send, onPreference) {
       send(name);
     };
   }
-  for (const name of ["intake", "aloud"]) $(`#${name}`).onchange = ({ target }) => send(name, { value: valueOf(target) });
+  for (const name of ["intake", "aloud"])
+    $(`#${name}`).onchange = ({ target }) => send(name, { value: valueOf(target) });
   for (const name of ["pace", "table", "lock_first"]) {
     $(`#${name}`).onchange = ({ target }) => send("stage", { name, value: valueOf(target) });
   }
@@ -78,22 +95,37 @@ export function setUp(send, onPreference) {
   }
   $("#number").onchange = ({ target }) => send("number", { value: target.valueAsNumber });
   $("#unpair").onclick = () =>
-    unpairPhones().then(showPhoneLinks).then(() => toast("Every phone is unpaired, a camera’s too."), complain);
+    unpairPhones()
+      .then(showPhoneLinks)
+      .then(() => toast("Every phone is unpaired, a camera’s too."), complain);
   $("#renew").onclick = () => showAddresses("POST").catch(complain);
   $("#unpair").hidden = $("#streaming").hidden = !isHere;
   $("#vibration").hidden = !canVibrate;
   cameraPanel($("#sender"));
   stayAwake((awake) => {
-    $("#awake").textContent = awake ? "This screen is being kept awake." : "Touch the page to keep this screen awake.";
+    $("#awake").textContent = awake
+      ? "This screen is being kept awake."
+      : "Touch the page to keep this screen awake.";
   });
 
   // A box is refilled only while it is not being typed in.
   function showWording(act, patter) {
     const box = (scene) =>
-      el("label", {}, SCENES[scene], el("textarea", { name: scene, onchange: ({ target }) => send("word", { scene, value: target.value }) }));
+      el(
+        "label",
+        {},
+        SCENES[scene],
+        el("textarea", {
+          name: scene,
+          onchange: ({ target }) => send("word", { scene, value: target.value }),
+        }),
+      );
     redraw($("#wording"), act, () => Object.keys(patter).map(box));
     for (const area of dialog.querySelectorAll("textarea:not(:focus)")) {
-      Object.assign(area, { value: patter[area.name].join("\n"), rows: patter[area.name].length + (innerWidth < 600) });
+      Object.assign(area, {
+        value: patter[area.name].join("\n"),
+        rows: patter[area.name].length + (innerWidth < 600),
+      });
     }
   }
 
@@ -104,7 +136,8 @@ export function setUp(send, onPreference) {
     $("#pace").value = state.staging.pace;
     for (const name of ["table", "lock_first"]) $(`#${name}`).checked = state.staging[name];
     $("#seat").textContent = state.seat;
-    $("#rules").textContent = `Playing ${state.rules}. Choose another on the home page or the command line.`;
+    $("#rules").textContent =
+      `Playing ${state.rules}. Choose another on the home page or the command line.`;
     if (state.round !== last?.round) $("#number").value = state.round;
     showWording(state.act, state.patter);
     last = state;

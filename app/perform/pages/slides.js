@@ -1,6 +1,6 @@
 // Drawing the slides of "Explain this hand".
 
-import { RANKS, cardElement } from "/static/cards.js";
+import { cardElement, RANKS } from "/static/cards.js";
 import { el, svg } from "/static/dom.js";
 import { written } from "/static/words.js";
 
@@ -25,14 +25,18 @@ function clock({ path }) {
   const text = (words, [x, y], kind) => svg("text", { x, y, class: kind }, words);
   const mark = (rank, n) => {
     const [cx, cy] = onClock(n + 1, 84);
-    const kind = [hours[0], hours.at(-1)].includes(n + 1) ? "end" : hours.includes(n + 1) && "passed";
+    const kind = [hours[0], hours.at(-1)].includes(n + 1)
+      ? "end"
+      : hours.includes(n + 1) && "passed";
     return svg("g", { class: kind }, svg("circle", { cx, cy, r: 14 }), text(rank, [cx, cy]));
   };
   const hop = (hour, n) =>
     svg(
       "g",
       { class: "hop", style: `--turn: ${n}` },
-      svg("path", { d: `M ${onClock(hour, 67)} Q ${onClock(hour + way / 2, 48)} ${onClock(hour + way * 0.9, 64)}` }),
+      svg("path", {
+        d: `M ${onClock(hour, 67)} Q ${onClock(hour + way / 2, 48)} ${onClock(hour + way * 0.9, 64)}`,
+      }),
       svg("path", {
         class: "head",
         d: "M 0 -69 L -3.5 -61 L 3.5 -61 Z",
@@ -40,15 +44,35 @@ function clock({ path }) {
       }),
       text(n + 1, onClock(hour + way / 2, 45), "count"),
     );
-  const face = svg("svg", { class: "clock", viewBox: "-100 -100 200 200" }, RANKS.map(mark), hours.slice(0, -1).map(hop));
-  return el("div", { class: "beside" }, labelled(path[0], "start"), face, labelled(path.at(-1), "hidden", "lit"));
+  const face = svg(
+    "svg",
+    { class: "clock", viewBox: "-100 -100 200 200" },
+    RANKS.map(mark),
+    hours.slice(0, -1).map(hop),
+  );
+  return el(
+    "div",
+    { class: "beside" },
+    labelled(path[0], "start"),
+    face,
+    labelled(path.at(-1), "hidden", "lit"),
+  );
 }
 
 function order({ three, labels, table, distance }) {
   const bars = (pattern) => [...pattern].map((size) => el("i", { class: size }));
   const entry = (pattern, n) =>
-    el("li", { "aria-current": n + 1 === distance && "true" }, el("span", {}, bars(pattern)), n + 1);
-  const cards = el("div", { class: "cards three" }, three.map((card, n) => labelled(card, labels[n])));
+    el(
+      "li",
+      { "aria-current": n + 1 === distance && "true" },
+      el("span", {}, bars(pattern)),
+      n + 1,
+    );
+  const cards = el(
+    "div",
+    { class: "cards three" },
+    three.map((card, n) => labelled(card, labels[n])),
+  );
   return el("div", { class: "beside" }, cards, el("ol", { class: "orders" }, table.map(entry)));
 }
 
@@ -56,5 +80,9 @@ function order({ three, labels, table, distance }) {
 export const slideNodes = (slide) => [
   el("h1", {}, slide.title),
   { row, clock, order }[slide.kind](slide),
-  el("div", { class: slide.lines.length > 2 ? "lines many" : "lines" }, slide.lines.map((line) => el("p", {}, written(line)))),
+  el(
+    "div",
+    { class: slide.lines.length > 2 ? "lines many" : "lines" },
+    slide.lines.map((line) => el("p", {}, written(line))),
+  ),
 ];

@@ -5,12 +5,17 @@ import { connect } from "/static/link.js";
 import { actions, below, button, option, settle } from "./pieces.js";
 
 const count = (number, one) => `${number} ${one}${number === 1 ? "" : "s"}`;
-const code = ({ url, qr }) => el("img", { class: "class-code", src: qr, alt: "The class’s QR code", "data-url": url });
+const code = ({ url, qr }) =>
+  el("img", { class: "class-code", src: qr, alt: "The class’s QR code", "data-url": url });
 
 /** The code alone, for a projector: it hides the pupils' names and this page's own address. */
 function showLarge(link) {
   const dialog = $("#big-code");
-  dialog.replaceChildren(el("h2", {}, "Scan to join the class"), code(link), button("Close", () => dialog.close()));
+  dialog.replaceChildren(
+    el("h2", {}, "Scan to join the class"),
+    code(link),
+    button("Close", () => dialog.close()),
+  );
   dialog.onclose = () => document.fullscreenElement && document.exitFullscreen();
   Promise.resolve(document.documentElement.requestFullscreen?.())
     .catch(() => {})
@@ -20,20 +25,44 @@ function showLarge(link) {
 function joining({ lan, codes }, send) {
   const heading = el("h3", {}, "Join the class");
   if (!lan) {
-    const how = ["Turn on the home page’s switch for phones, or start with ", el("code", {}, "cheney rehearse --lan"), "."];
-    return [heading, el("p", {}, "Pupils scan one code, and each drills on their own phone."), el("p", { class: "warn" }, how)];
+    const how = [
+      "Turn on the home page’s switch for phones, or start with ",
+      el("code", {}, "cheney rehearse --lan"),
+      ".",
+    ];
+    return [
+      heading,
+      el("p", {}, "Pupils scan one code, and each drills on their own phone."),
+      el("p", { class: "warn" }, how),
+    ];
   }
-  if (!codes.length) return [heading, el("p", { class: "warn" }, "This computer is on no network. Join the pupils’ Wi-Fi, and start again.")];
-  const other = (link) => el("details", {}, el("summary", {}, `Or try ${new URL(link.url).hostname}`), code(link));
-  const end = () => confirm("End the class? Every phone is cut off. The histories are kept.") && send("end");
+  if (!codes.length)
+    return [
+      heading,
+      el(
+        "p",
+        { class: "warn" },
+        "This computer is on no network. Join the pupils’ Wi-Fi, and start again.",
+      ),
+    ];
+  const other = (link) =>
+    el("details", {}, el("summary", {}, `Or try ${new URL(link.url).hostname}`), code(link));
+  const end = () =>
+    confirm("End the class? Every phone is cut off. The histories are kept.") && send("end");
   return [
     heading,
     code(codes[0]),
     codes.slice(1).map(other),
-    el("p", { class: "quiet" }, "Pupils join this computer’s Wi‑Fi, scan the code, and type a name."),
+    el(
+      "p",
+      { class: "quiet" },
+      "Pupils join this computer’s Wi‑Fi, scan the code, and type a name.",
+    ),
     actions(
       button("Show it large", () => showLarge(codes[0]), { class: "primary" }),
-      button("New code", () => send("new-code"), { title: "The old code stops working. Those who have joined stay." }),
+      button("New code", () => send("new-code"), {
+        title: "The old code stops working. Those who have joined stay.",
+      }),
       button("End the class", end),
     ),
   ];
@@ -45,13 +74,33 @@ function knockList(knocks, send) {
     el(
       "li",
       {},
-      el("span", {}, "Phone ", el("b", {}, number), " asks to carry on as ", el("b", {}, el("bdi", {}, name))),
+      el(
+        "span",
+        {},
+        "Phone ",
+        el("b", {}, number),
+        " asks to carry on as ",
+        el("b", {}, el("bdi", {}, name)),
+      ),
       contested && el("span", { class: "warn" }, "Another phone has this name too."),
-      actions(button("Let in", () => answer(id, true), { class: "primary" }), button("Refuse", () => answer(id, false))),
+      actions(
+        button("Let in", () => answer(id, true), { class: "primary" }),
+        button("Refuse", () => answer(id, false)),
+      ),
     );
   const plain = knocks.filter(({ contested }) => !contested);
-  const all = plain.length > 1 && button(`Let ${plain.length} in at once`, () => plain.forEach(({ id }) => answer(id, true)));
-  return knocks.length > 0 && el("div", { class: "panel" }, el("div", { class: "heading" }, el("h3", {}, "At the door"), all), el("ul", {}, knocks.map(line)));
+  const all =
+    plain.length > 1 &&
+    button(`Let ${plain.length} in at once`, () => plain.forEach(({ id }) => answer(id, true)));
+  return (
+    knocks.length > 0 &&
+    el(
+      "div",
+      { class: "panel" },
+      el("div", { class: "heading" }, el("h3", {}, "At the door"), all),
+      el("ul", {}, knocks.map(line)),
+    )
+  );
 }
 
 function hurdle({ name, role, skill, pupils }, send) {
@@ -66,7 +115,12 @@ function hurdle({ name, role, skill, pupils }, send) {
   return el(
     "div",
     { class: "panel hurdle" },
-    el("div", { class: "heading" }, el("h3", {}, `${pupils.length} stuck on ${name}`), skill && button("Set the drill", drill)),
+    el(
+      "div",
+      { class: "heading" },
+      el("h3", {}, `${pupils.length} stuck on ${name}`),
+      skill && button("Set the drill", drill),
+    ),
     el("ul", {}, pupils.map(line)),
   );
 }
@@ -79,7 +133,12 @@ function rosterHead([ids, present, skills], send) {
     target.value = "";
   };
   return [
-    el("h3", {}, count(ids.length, "pupil"), present < ids.length && el("span", { class: "quiet" }, `, ${ids.length - present} away`)),
+    el(
+      "h3",
+      {},
+      count(ids.length, "pupil"),
+      present < ids.length && el("span", { class: "quiet" }, `, ${ids.length - present} away`),
+    ),
     el(
       "select",
       { "aria-label": "Set everyone a task", onchange },
@@ -95,7 +154,11 @@ function pupilRow({ id, name, rounds, correct, present, doing, stuck, latest }, 
   const sendOut = () => confirm(`Send ${name} out of the class?`) && send("send-out", { id });
   return [
     el("b", { class: present ? "" : "quiet" }, el("bdi", {}, name)),
-    el("span", { class: stuck ? "warn" : "quiet" }, stuck ? `stuck on ${stuck}` : present ? doing : "away"),
+    el(
+      "span",
+      { class: stuck ? "warn" : "quiet" },
+      stuck ? `stuck on ${stuck}` : present ? doing : "away",
+    ),
     el("span", { class: "marks" }, latest.map(mark)),
     el("span", { class: "quiet" }, rounds ? `${correct} of ${rounds}` : ""),
     button("×", sendOut, { class: "bare", "aria-label": `Send ${name} out`, title: "Send out" }),
@@ -110,21 +173,33 @@ function drawEach(root, tag, items, keyOf, build) {
     redraw(node, item, build);
     return node;
   });
-  const moved = nodes.length !== former.size || nodes.some((node, at) => root.children[at] !== node);
+  const moved =
+    nodes.length !== former.size || nodes.some((node, at) => root.children[at] !== node);
   if (moved) root.replaceChildren(...nodes);
 }
 
 /** Keep the Class view up to date. `skills()` gives the drills that the trick has. */
 export function watchClass(skills) {
   const post = connect(below("board"), ({ lan, codes, knocks, stuck, pupils }) => {
-    const head = [pupils.map(({ id }) => id), pupils.filter(({ present }) => present).length, skills()];
+    const head = [
+      pupils.map(({ id }) => id),
+      pupils.filter(({ present }) => present).length,
+      skills(),
+    ];
     const calm = pupils.length > 0 && !stuck.length ? [{ name: "" }] : [];
-    const group = (one) => (one.name ? hurdle(one, send) : el("h3", { class: "panel good" }, "Nobody is stuck."));
+    const group = (one) =>
+      one.name ? hurdle(one, send) : el("h3", { class: "panel good" }, "Nobody is stuck.");
     redraw($("#joining"), { lan, codes }, (facts) => joining(facts, send));
     redraw($("#knocks"), knocks, () => knockList(knocks, send));
     redraw($("#roster-head"), head, () => rosterHead(head, send));
     drawEach($("#stuck"), "div", [...stuck, ...calm], ({ name }) => name, group);
-    drawEach($("#pupils"), "li", pupils, ({ id }) => id, (pupil) => pupilRow(pupil, send));
+    drawEach(
+      $("#pupils"),
+      "li",
+      pupils,
+      ({ id }) => id,
+      (pupil) => pupilRow(pupil, send),
+    );
   });
 
   function send(name, fields) {

@@ -83,10 +83,7 @@ function row(question, answer) {
       el("div", { class: "cards hand" }, cards.map(inHand)),
       el("p", { class: "quiet" }, `Tap the cards in the order of your row.${how}`),
       el("div", { class: "cards row" }, laid.map(slot)),
-      actions(
-        signal.buttons,
-        button("Check", send, { class: "primary", disabled: !ready() }),
-      ),
+      actions(signal.buttons, button("Check", send, { class: "primary", disabled: !ready() })),
     );
   }
 
@@ -121,7 +118,11 @@ function choice({ cards }, answer) {
 
 function distance({ cards }, answer) {
   const numbers = [..."123456"];
-  const keys = el("div", { class: "numbers" }, numbers.map((n) => button(n, () => answer(n))));
+  const keys = el(
+    "div",
+    { class: "numbers" },
+    numbers.map((n) => button(n, () => answer(n))),
+  );
   const element = el("div", { class: "form" }, cardRow(cards), keys);
   return { element, press: byDigit(numbers, answer) };
 }

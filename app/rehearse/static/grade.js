@@ -52,7 +52,8 @@ function drawing({ laid, fixed, swaps, suspects }) {
     "div",
     { class: "layouts" },
     laid && layout(fixed && "You laid", laid, swaps, "laid"),
-    fixed && layout(laid && (swaps.length ? "The smallest fix" : "A right way"), fixed, [], "fixed"),
+    fixed &&
+      layout(laid && (swaps.length ? "The smallest fix" : "A right way"), fixed, [], "fixed"),
   );
 }
 
@@ -71,6 +72,10 @@ export function gradeView(grade) {
     verdict,
     el("p", { class: "quiet" }, facts.filter(Boolean).join(" · ")),
     drawing(grade),
-    el("div", { class: "reasons" }, lines.map((line) => el("p", {}, prose(line)))),
+    el(
+      "div",
+      { class: "reasons" },
+      lines.map((line) => el("p", {}, prose(line))),
+    ),
   );
 }

@@ -6,7 +6,13 @@ import { watchClass } from "./board.js";
 import { actions, button, load } from "./pieces.js";
 
 function nameForm(label, verb, submit, value = "") {
-  const field = el("input", { type: "text", required: true, maxlength: 40, autocomplete: "off", value });
+  const field = el("input", {
+    type: "text",
+    required: true,
+    maxlength: 40,
+    autocomplete: "off",
+    value,
+  });
   const onsubmit = (event) => {
     event.preventDefault();
     submit(field.value);
@@ -18,10 +24,15 @@ function learnerChoices(names, { name, guest, first }, send, close) {
   const choice = (label, chosen, choose) =>
     button(el("bdi", {}, label), chosen ? close : choose, { "aria-pressed": String(chosen) });
   const remove = () =>
-    confirm(`Remove ${name}, and delete their history for good?`) && send("remove-learner", { name });
+    confirm(`Remove ${name}, and delete their history for good?`) &&
+    send("remove-learner", { name });
   return [
     el("h2", {}, "Who is rehearsing?"),
-    el("p", { class: "quiet" }, "Each learner has a history and a schedule. Nothing is kept of a guest."),
+    el(
+      "p",
+      { class: "quiet" },
+      "Each learner has a history and a schedule. Nothing is kept of a guest.",
+    ),
     el(
       "div",
       { class: "names" },
@@ -29,19 +40,26 @@ function learnerChoices(names, { name, guest, first }, send, close) {
       choice("Guest", guest, () => send("guest")),
     ),
     nameForm("A new learner", "Add", (typed) => send("add-learner", { name: typed })),
-    !guest && el(
-      "details",
-      {},
-      el("summary", {}, first ? "Rename " : "Rename or remove ", el("bdi", {}, name)),
-      nameForm("Another name", "Rename", (typed) => send("rename-learner", { name: typed }), name),
-      !first && button("Remove", remove),
-    ),
+    !guest &&
+      el(
+        "details",
+        {},
+        el("summary", {}, first ? "Rename " : "Rename or remove ", el("bdi", {}, name)),
+        nameForm(
+          "Another name",
+          "Rename",
+          (typed) => send("rename-learner", { name: typed }),
+          name,
+        ),
+        !first && button("Remove", remove),
+      ),
     actions(button("Close", close)),
   ].filter(Boolean);
 }
 
 const ownPhone = (links) =>
-  links.length > 0 && el(
+  links.length > 0 &&
+  el(
     "details",
     {},
     el("summary", {}, "Open on your own phone"),
@@ -67,7 +85,10 @@ export function owner(send) {
 
   function corner({ name, guest }) {
     close();
-    const label = [el("span", { class: "quiet" }, guest ? "Nothing is kept: " : "Learner: "), el("bdi", {}, name)];
+    const label = [
+      el("span", { class: "quiet" }, guest ? "Nothing is kept: " : "Learner: "),
+      el("bdi", {}, name),
+    ];
     return button(label, choose, { "aria-haspopup": "dialog" });
   }
 

@@ -7,7 +7,8 @@ const KEPT = "cheney-pass";
 const WAIT_MS = 1000;
 
 const pageOf = (pass) => `/pupil?token=${encodeURIComponent(pass)}`;
-const post = async (path, fields) => (await ask(`${path}?${new URLSearchParams(fields)}`, { method: "POST" })).json();
+const post = async (path, fields) =>
+  (await ask(`${path}?${new URLSearchParams(fields)}`, { method: "POST" })).json();
 
 /** Use the phone's storage, which throws where the browser is set to block cookies. */
 function stored(use) {
@@ -45,7 +46,9 @@ async function join(guest) {
 
 async function welcomeBack(pass) {
   const { name } = await post("/class/wait", { pass });
-  $("#back").append(el("a", { class: "button", href: pageOf(pass) }, "Carry on as\u00a0", el("bdi", {}, name)));
+  $("#back").append(
+    el("a", { class: "button", href: pageOf(pass) }, "Carry on as\u00a0", el("bdi", {}, name)),
+  );
 }
 
 $("form").addEventListener("submit", (event) => {

@@ -21,7 +21,12 @@ function clock(walk) {
     );
   };
   const label = `Counting ${walk.join(", ")}`;
-  const attributes = { class: "clock", viewBox: "-122 -122 244 244", role: "img", "aria-label": label };
+  const attributes = {
+    class: "clock",
+    viewBox: "-122 -122 244 244",
+    role: "img",
+    "aria-label": label,
+  };
   return svg("svg", attributes, RANKS.map(hour));
 }
 
@@ -30,8 +35,7 @@ function pattern({ cards, captions }, at) {
   return el("li", {}, el("b", {}, at + 1), cards.map(place));
 }
 
-const patterns = (table) =>
-  el("ol", { class: "patterns" }, table.map(pattern));
+const patterns = (table) => el("ol", { class: "patterns" }, table.map(pattern));
 
 function figure({ cards, captions }) {
   const place = (card, at) => (captions.length ? captioned(card, captions[at]) : picture(card));
@@ -49,7 +53,11 @@ export function lessonStep(steps, at, practise) {
   return [
     el("p", { class: "quiet" }, `Step ${at + 1} of ${steps.length}`),
     el("h2", {}, title),
-    el("div", { class: "reasons" }, text.map((line) => el("p", {}, prose(line)))),
+    el(
+      "div",
+      { class: "reasons" },
+      text.map((line) => el("p", {}, prose(line))),
+    ),
     el(
       "div",
       { class: "figures" },
@@ -59,9 +67,10 @@ export function lessonStep(steps, at, practise) {
     ),
     actions(
       at > 0 && button("Back", go(at - 1)),
-      role && button(last ? "Start practising" : "Try it", () => practise({ role, skill }, !last), {
-        class: last && "primary",
-      }),
+      role &&
+        button(last ? "Start practising" : "Try it", () => practise({ role, skill }, !last), {
+          class: last && "primary",
+        }),
       !last && button("Next", go(at + 1), { class: "primary" }),
     ),
   ];

@@ -20,7 +20,11 @@ export const captioned = (card, caption, { kind, plain } = {}) =>
   el("figure", { class: kind }, picture(card, plain), el("figcaption", {}, caption));
 
 export const cardRow = (cards, plain) =>
-  el("div", { class: "cards" }, cards.map((card) => picture(card, plain)));
+  el(
+    "div",
+    { class: "cards" },
+    cards.map((card) => picture(card, plain)),
+  );
 
 /** A sentence in which "10H" is drawn as a rank and a suit sign. */
 export const prose = (text) =>
@@ -35,9 +39,11 @@ export const button = (label, onclick, attributes = {}) =>
 
 export const actions = (...buttons) => el("div", { class: "actions" }, buttons);
 
-export const option = (value, label, chosen) => el("option", { value, selected: value === chosen }, label);
+export const option = (value, label, chosen) =>
+  el("option", { value, selected: value === chosen }, label);
 
-export const panel = (title, ...content) => el("div", { class: "panel" }, el("h3", {}, title), content);
+export const panel = (title, ...content) =>
+  el("div", { class: "panel" }, el("h3", {}, title), content);
 
 /** The address of something below this page, which is the host's or a pupil's. */
 export const below = (name) => `${location.pathname}/${name}`;

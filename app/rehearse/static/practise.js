@@ -7,12 +7,16 @@ import { gradeView } from "./grade.js";
 import { actions, button, cardRow, option, prose, settle } from "./pieces.js";
 
 const ROLES = {
-  assistant: ["Assistant", "You get the hand. Hide one card, and lay the rest so that they name it."],
+  assistant: [
+    "Assistant",
+    "You get the hand. Hide one card, and lay the rest so that they name it.",
+  ],
   magician: ["Magician", "You get the row that your assistant laid. Name the hidden card."],
   drill: ["Drills", "One small step of the trick at a time. Your weakest comes up most often."],
   folding: ["Folding", "The 16-card grid of the folding trick. Spot the card that lies wrongly."],
 };
-const THINKING = "The clock is running. Pick the cards up to think: a row on the table is your answer.";
+const THINKING =
+  "The clock is running. Pick the cards up to think: a row on the table is your answer.";
 const SEATS = ["bottom", "top", "left", "right"];
 
 function setupBar({ setup, skills, hasCamera }, send) {
@@ -22,23 +26,32 @@ function setupBar({ setup, skills, hasCamera }, send) {
   const group = (label, ...buttons) =>
     el("div", { class: "segments", role: "group", "aria-label": label }, buttons);
   const roles = Object.entries(ROLES).filter(([role]) => role !== "drill" || skills.length);
-  const choosable = setup.role !== "folding" && (!setup.real || (setup.role === "assistant" && setup.named));
+  const choosable =
+    setup.role !== "folding" && (!setup.real || (setup.role === "assistant" && setup.named));
   const onchange = ({ target }) => change({ skill: target.value || null });
   return [
-    group("Role", roles.map(([role, [label]]) => toggle(label, { role, skill: null }, role === setup.role))),
-    hasCamera && setup.role !== "drill" && group(
-      "Cards",
-      toggle("On screen", { real: false }, !setup.real),
-      toggle("Real cards", { real: true }, setup.real),
+    group(
+      "Role",
+      roles.map(([role, [label]]) => toggle(label, { role, skill: null }, role === setup.role)),
     ),
-    setup.real && setup.role === "assistant" &&
+    hasCamera &&
+      setup.role !== "drill" &&
+      group(
+        "Cards",
+        toggle("On screen", { real: false }, !setup.real),
+        toggle("Real cards", { real: true }, setup.real),
+      ),
+    setup.real &&
+      setup.role === "assistant" &&
       toggle("Name cards to take out", { named: !setup.named }, setup.named),
-    choosable && skills.length > 0 && el(
-      "select",
-      { "aria-label": "Skill", onchange },
-      option("", "Skill: whatever is due", setup.skill ?? ""),
-      skills.map(([skill, label]) => option(skill, `Skill: ${label}`, setup.skill)),
-    ),
+    choosable &&
+      skills.length > 0 &&
+      el(
+        "select",
+        { "aria-label": "Skill", onchange },
+        option("", "Skill: whatever is due", setup.skill ?? ""),
+        skills.map(([skill, label]) => option(skill, `Skill: ${label}`, setup.skill)),
+      ),
   ];
 }
 
@@ -59,7 +72,8 @@ function cameraNotes({ trouble, seat, mirrored, seated }, send) {
   ];
 }
 
-const moment = ({ question, grade, hints }) => [question?.id, grade?.number, grade?.struck, hints.length].join();
+const moment = ({ question, grade, hints }) =>
+  [question?.id, grade?.number, grade?.struck, hints.length].join();
 
 /** Returns { show(state), press(keydown event) }. */
 export function practiseView(send) {
@@ -72,7 +86,8 @@ export function practiseView(send) {
     if (grade) return gradeView(grade);
     if (question) {
       const heading = el("h2", {}, prose(question.prompt));
-      if (real && role === "assistant") return [heading, cardRow(question.cards), el("p", { class: "quiet" }, THINKING)];
+      if (real && role === "assistant")
+        return [heading, cardRow(question.cards), el("p", { class: "quiet" }, THINKING)];
       form = formFor(question, (text) => send("answer", { question: question.id, text }));
       return [heading, form.element];
     }
@@ -82,25 +97,34 @@ export function practiseView(send) {
 
   function help({ hints, moreHints, asking, grade, guide, takeOut, note, real, claimable, first }) {
     return [
-      hints.length > 0 && el("ol", { id: "hints" }, hints.map((hint) => el("li", {}, prose(hint)))),
+      hints.length > 0 &&
+        el(
+          "ol",
+          { id: "hints" },
+          hints.map((hint) => el("li", {}, prose(hint))),
+        ),
       note && el("p", { id: "note" }, prose(note)),
-      real && grade && el(
-        "div",
-        { id: "next-deal" },
-        el("p", {}, guide),
-        takeOut && cardRow(takeOut, true),
-      ),
+      real &&
+        grade &&
+        el("div", { id: "next-deal" }, el("p", {}, guide), takeOut && cardRow(takeOut, true)),
       actions(
-        !real && !asking && button(grade ? "Next" : "Start", () => send("deal"), { class: "primary" }),
+        !real &&
+          !asking &&
+          button(grade ? "Next" : "Start", () => send("deal"), { class: "primary" }),
         claimable && button("That is my row", () => send("claim"), { class: "primary" }),
         asking && button("Hint", () => send("hint"), { disabled: !moreHints }),
-        grade?.struck && button("Restore", () => send("restore", { round: grade.number }), {
-          title: "Count this round after all",
-        }),
-        grade?.number && !grade.struck && button("Strike out", () => send("strike", { round: grade.number }), {
-          title: "A misread card or a slip of the finger: do not count this round",
-        }),
-        first && !asking && el("a", { class: "button", href: "#learn" }, "New to it? Take the lesson"),
+        grade?.struck &&
+          button("Restore", () => send("restore", { round: grade.number }), {
+            title: "Count this round after all",
+          }),
+        grade?.number &&
+          !grade.struck &&
+          button("Strike out", () => send("strike", { round: grade.number }), {
+            title: "A misread card or a slip of the finger: do not count this round",
+          }),
+        first &&
+          !asking &&
+          el("a", { class: "button", href: "#learn" }, "New to it? Take the lesson"),
       ),
     ];
   }
@@ -111,7 +135,9 @@ export function practiseView(send) {
     const { setup, skills, camera, question, grade, guide, take_out: takeOut, note, tally } = state;
     const { role, real } = setup;
     const idle = !question && !grade;
-    redraw($("#setup"), { setup, skills, hasCamera: Boolean(camera) }, (bar) => setupBar(bar, send));
+    redraw($("#setup"), { setup, skills, hasCamera: Boolean(camera) }, (bar) =>
+      setupBar(bar, send),
+    );
     redraw($("#task"), { question, grade, role, real, ...(idle && { guide, takeOut }) }, task);
     redraw(
       $("#help"),
@@ -121,7 +147,11 @@ export function practiseView(send) {
         asking: Boolean(question),
         claimable: state.claimable,
         first: state.beginner,
-        grade, guide, takeOut, note, real,
+        grade,
+        guide,
+        takeOut,
+        note,
+        real,
       },
       help,
     );
@@ -132,7 +162,9 @@ export function practiseView(send) {
     if (real) redraw($("#camera-notes"), camera, (notes) => cameraNotes(notes, send));
     if (real && !watching) showPicture($("#camera canvas"));
     watching ||= real;
-    $("#tally").textContent = tally.rounds ? `This sitting: ${tally.correct} right of ${tally.rounds}` : "";
+    $("#tally").textContent = tally.rounds
+      ? `This sitting: ${tally.correct} right of ${tally.rounds}`
+      : "";
   }
 
   function press(event) {

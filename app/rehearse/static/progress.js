@@ -23,14 +23,26 @@ function chart(title, points, top, unit, goal) {
     svg("text", { x: left, y: down, "text-anchor": anchor }, words);
   const rule = (value, kind) => svg("path", { class: kind, d: `M 0 ${y(value)} H ${WIDTH}` });
   const dot = ([day, value]) =>
-    svg("circle", { cx: x(day), cy: y(value), r: 4 }, svg("title", {}, `${dayName(day)}: ${value}${unit}`));
+    svg(
+      "circle",
+      { cx: x(day), cy: y(value), r: 4 },
+      svg("title", {}, `${dayName(day)}: ${value}${unit}`),
+    );
   const label = `${title}: ${points.at(-1)[1]}${unit} on ${dayName(last)}`;
   return panel(
     title,
     svg(
       "svg",
-      { class: "chart", viewBox: `-48 -12 ${WIDTH + 58} ${HEIGHT + 38}`, role: "img", "aria-label": label },
-      [0, top / 2, top].map((value) => [rule(value, "rule"), text(-10, y(value) + 4, "end", value + unit)]),
+      {
+        class: "chart",
+        viewBox: `-48 -12 ${WIDTH + 58} ${HEIGHT + 38}`,
+        role: "img",
+        "aria-label": label,
+      },
+      [0, top / 2, top].map((value) => [
+        rule(value, "rule"),
+        text(-10, y(value) + 4, "end", value + unit),
+      ]),
       goal && [rule(goal, "goal"), text(2, y(goal) + 15, "start", `goal: ${goal}${unit}`)],
       svg("polyline", { points: points.map(([day, value]) => `${x(day)},${y(value)}`).join(" ") }),
       points.length <= MOST_DOTS && points.map(dot),
@@ -61,10 +73,16 @@ function skillList(skills, drill) {
     bar(
       drill ? button(label, () => drill(skill), { class: "bare" }) : el("span", {}, label),
       rounds && correct / rounds,
-      rounds ? [`${correct} of ${rounds}`, hinted > 0 && el("small", {}, `${hinted} with hints`)] : "new",
+      rounds
+        ? [`${correct} of ${rounds}`, hinted > 0 && el("small", {}, `${hinted} with hints`)]
+        : "new",
       "known",
     );
-  const how = el("p", { class: "quiet" }, "Right answers, of the latest rounds that called for each skill.");
+  const how = el(
+    "p",
+    { class: "quiet" },
+    "Right answers, of the latest rounds that called for each skill.",
+  );
   return [how, el("ul", { id: "skills", class: "bars" }, skills.map(line))];
 }
 
@@ -74,9 +92,17 @@ function roundList(latest, send) {
       "li",
       { class: struck ? "struck" : "" },
       el("span", { class: fault ? "warn" : "good" }, fault ? `✗ ${fault}` : "✓ right"),
-      el("span", {}, role === "folding" ? "folding" : [prose(`${role}: ${cards} `), el("span", {}, prose(`→ ${answer}`))]),
+      el(
+        "span",
+        {},
+        role === "folding"
+          ? "folding"
+          : [prose(`${role}: ${cards} `), el("span", {}, prose(`→ ${answer}`))],
+      ),
       el("span", { class: "quiet" }, seconds === null ? "" : `${seconds.toFixed(1)} s`),
-      button(struck ? "Restore" : "Strike out", () => send(struck ? "restore" : "strike", { round: id })),
+      button(struck ? "Restore" : "Strike out", () =>
+        send(struck ? "restore" : "strike", { round: id }),
+      ),
     );
   return el("ul", { id: "latest" }, latest.map(line));
 }
@@ -86,16 +112,35 @@ const tile = (figure, caption) =>
 
 /** The statistics. `drill(skill)` starts a drill, where the variant has them. */
 export function progressView(progress, drill, send) {
-  const { rounds, correct, days, recent, faults, skills, practise, due, advice, goal_seconds: goal } = progress;
+  const {
+    rounds,
+    correct,
+    days,
+    recent,
+    faults,
+    skills,
+    practise,
+    due,
+    advice,
+    goal_seconds: goal,
+  } = progress;
   const daily = Object.entries(days);
-  const times = daily.filter(([, day]) => day.seconds !== null).map(([date, day]) => [date, day.seconds]);
+  const times = daily
+    .filter(([, day]) => day.seconds !== null)
+    .map(([date, day]) => [date, day.seconds]);
   const slowest = Math.max(goal, ...times.map(([, seconds]) => seconds));
   const lately = (role) => {
     const seconds = recent[role]?.seconds;
     return tile(seconds == null ? "–" : `${seconds} s`, `lately, as ${role}`);
   };
   const begin = rounds
-    ? drill && due && button(`Drill ${skills.find(({ skill }) => skill === practise).label}`, () => drill(practise), { class: "primary" })
+    ? drill &&
+      due &&
+      button(
+        `Drill ${skills.find(({ skill }) => skill === practise).label}`,
+        () => drill(practise),
+        { class: "primary" },
+      )
     : el("a", { class: "button", href: "#learn" }, "Take the lesson");
   const csv = { class: "button", href: withToken(below("history.csv")), download: true };
   const download = el("a", csv, "Download the whole history as CSV");
@@ -108,12 +153,20 @@ export function progressView(progress, drill, send) {
       tile(rounds ? `${percent(progress)}%` : "–", `right (${correct})`),
       lately("assistant"),
       lately("magician"),
-      tile(`${Math.max(...Object.values(progress.streaks))} of ${progress.goal_rounds}`, `in a row under ${goal} s, with real cards`),
+      tile(
+        `${Math.max(...Object.values(progress.streaks))} of ${progress.goal_rounds}`,
+        `in a row under ${goal} s, with real cards`,
+      ),
     ),
     el(
       "div",
       { class: "pair" },
-      chart("Right, by day", daily.map(([date, day]) => [date, percent(day)]), 100, "%"),
+      chart(
+        "Right, by day",
+        daily.map(([date, day]) => [date, percent(day)]),
+        100,
+        "%",
+      ),
       chart("Time for the trick, by day", times, Math.ceil((slowest + 1) / 10) * 10, " s", goal),
       panel("Commonest faults", faultList(faults)),
       drill && panel("Skills, lately", skillList(skills, drill)),

@@ -42,7 +42,11 @@ export function stayAwake(report = () => {}) {
     } catch {
       lock = null;
       if (GESTURES.includes(event?.type)) video ??= standIn();
-      if (video) video.play().then(() => report(true), () => report(false));
+      if (video)
+        video.play().then(
+          () => report(true),
+          () => report(false),
+        );
       else report(false);
     }
   }

@@ -51,18 +51,23 @@ async function offerControls(opened) {
   $("#aim").hidden = false;
   $("#torch").hidden = !track.getCapabilities?.().torch;
   if (torch) light(true);
-  const lenses = (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
-  const option = ({ deviceId, label }, at) => el("option", { value: deviceId }, label || `Lens ${at + 1}`);
+  const lenses = (await navigator.mediaDevices.enumerateDevices()).filter(
+    ({ kind }) => kind === "videoinput",
+  );
+  const option = ({ deviceId, label }, at) =>
+    el("option", { value: deviceId }, label || `Lens ${at + 1}`);
   $("#lens").replaceChildren(...lenses.map(option));
   $("#lens").value = track.getSettings().deviceId;
   $("#lens").hidden = lenses.length < 2;
 }
 
 async function light(on) {
-  torch = await track.applyConstraints({ ...track.getConstraints(), advanced: [{ torch: on }] }).then(
-    () => on,
-    () => false,
-  );
+  torch = await track
+    .applyConstraints({ ...track.getConstraints(), advanced: [{ torch: on }] })
+    .then(
+      () => on,
+      () => false,
+    );
   $("#torch").ariaPressed = torch;
 }
 

@@ -22,7 +22,10 @@ const CROWNS = {
 };
 
 // Where the pips go: the heights of the two side columns, then of the middle one.
-const [THREE_HIGH, FOUR_HIGH] = [[-1, 0, 1], [-1, -1 / 3, 1 / 3, 1]];
+const [THREE_HIGH, FOUR_HIGH] = [
+  [-1, 0, 1],
+  [-1, -1 / 3, 1 / 3, 1],
+];
 const PIPS = {
   2: [[], [-1, 1]],
   3: [[], THREE_HIGH],
@@ -97,7 +100,12 @@ function back() {
   const petal = (n) => svg("ellipse", { rx: 20, ry: 78, transform: `rotate(${n * 15})` });
   return [
     border(11, { class: "cloth" }),
-    svg("g", { class: "trim" }, border(21), Array.from({ length: 12 }, (_, n) => petal(n))),
+    svg(
+      "g",
+      { class: "trim" },
+      border(21),
+      Array.from({ length: 12 }, (_, n) => petal(n)),
+    ),
     svg("g", { class: "gilt" }, sign("D", 0, 0, 26), sign("D", 0, -118, 30), sign("D", 0, 118, 30)),
   ];
 }

@@ -104,7 +104,8 @@ export function connect(path, onState, onError = toast) {
 
   const post = keepOpen(path, hear, goOffline);
   return (name, fields = {}) => {
-    if (!post(JSON.stringify({ do: name, ...fields }))) onError("cheney is out of reach, so that was not done.");
+    if (!post(JSON.stringify({ do: name, ...fields })))
+      onError("cheney is out of reach, so that was not done.");
   };
 }
 

@@ -49,7 +49,11 @@ export function cardPicker(onPick, extras = {}) {
   const element = el(
     "div",
     { class: "picker" },
-    el("div", { class: "ranks" }, RANKS.map((rank) => key({ rank }, rank, rank))),
+    el(
+      "div",
+      { class: "ranks" },
+      RANKS.map((rank) => key({ rank }, rank, rank)),
+    ),
     el("div", { class: "suits" }, Object.entries(SUITS).map(suitKey)),
     el("div", { class: "extras" }, Object.entries(extras).map(extraKey)),
   );

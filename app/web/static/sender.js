@@ -4,7 +4,13 @@
 import { withToken } from "./link.js";
 
 // The longer side and the JPEG quality, from a fast link down to a poor one.
-const GRADES = [[1920, 0.8], [1280, 0.8], [1280, 0.6], [960, 0.6], [960, 0.4]];
+const GRADES = [
+  [1920, 0.8],
+  [1280, 0.8],
+  [1280, 0.6],
+  [960, 0.6],
+  [960, 0.4],
+];
 const [FAST_MS, SLOW_MS, TIMEOUT_MS, RETRY_MS] = [35, 130, 3000, 500];
 const SAMPLE = 9;
 const WAIT_TO_RISE_MS = 30_000;
@@ -37,7 +43,9 @@ export function linkMeter() {
 // toBlob waits for the browser to be idle, which can take a second. This does not.
 function encode(video, canvas, [side, quality]) {
   const scale = Math.min(1, side / Math.max(video.videoWidth, video.videoHeight));
-  const [width, height] = [video.videoWidth, video.videoHeight].map((length) => Math.round(length * scale));
+  const [width, height] = [video.videoWidth, video.videoHeight].map((length) =>
+    Math.round(length * scale),
+  );
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   canvas.getContext("2d").drawImage(video, 0, 0, width, height);
   const text = atob(canvas.toDataURL("image/jpeg", quality).split(",")[1]);
@@ -96,7 +104,8 @@ export async function sendCamera(video, { lens, signal, report = () => {}, onTra
   try {
     while (!signal.aborted) {
       // A locked phone mutes or ends the track, and the video then holds an old picture of the table.
-      const stalled = !track || track.muted || track.readyState === "ended" || video.paused || !video.videoWidth;
+      const stalled =
+        !track || track.muted || track.readyState === "ended" || video.paused || !video.videoWidth;
       if (!stalled) {
         const status = await sendOne();
         if (status in LAST_WORDS) return LAST_WORDS[status];
@@ -106,7 +115,8 @@ export async function sendCamera(video, { lens, signal, report = () => {}, onTra
         continue;
       }
       try {
-        if (!track || (!document.hidden && (track.readyState === "ended" || ++stalls > 20))) await open();
+        if (!track || (!document.hidden && (track.readyState === "ended" || ++stalls > 20)))
+          await open();
         else if (stalls > 5 || document.hidden) report("paused");
         if (video.paused) video.play().catch(() => {});
         await pause(RETRY_MS / 4);

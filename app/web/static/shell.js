@@ -12,7 +12,15 @@ const OWN_TROUBLE = {
   absent: "This browser finds no camera.",
 };
 const WARNING_STEPS = {
-  iPhone: ["Tap ", el("b", {}, "Show Details"), ", then ", el("b", {}, "visit this website"), " and ", el("b", {}, "Visit Website"), "."],
+  iPhone: [
+    "Tap ",
+    el("b", {}, "Show Details"),
+    ", then ",
+    el("b", {}, "visit this website"),
+    " and ",
+    el("b", {}, "Visit Website"),
+    ".",
+  ],
   Android: ["Tap ", el("b", {}, "Advanced"), ", then ", el("b", {}, "Proceed"), "."],
 };
 
@@ -25,7 +33,10 @@ document.head.append(el("link", { rel: "stylesheet", href: "/static/shell.css" }
 
 /** Ask again now how things stand. */
 export async function refresh() {
-  facts = await ask("/facts").then((answer) => answer.json(), () => facts);
+  facts = await ask("/facts").then(
+    (answer) => answer.json(),
+    () => facts,
+  );
   if (!facts) return;
   if (facts.camera?.own && isHere) own ??= sendOwnCamera();
   else {
@@ -81,11 +92,23 @@ export function homeLink(node) {
 
 function phoneSteps(phones) {
   if (!phones.length) {
-    return el("p", { class: "warn" }, "This computer is on no network. Join the phone’s Wi-Fi or its hotspot.");
+    return el(
+      "p",
+      { class: "warn" },
+      "This computer is on no network. Join the phone’s Wi-Fi or its hotspot.",
+    );
   }
-  const code = ({ url, qr }) => el("img", { class: "code", src: qr, alt: "QR code of the camera’s page", "data-url": url });
-  const other = (link) => el("details", {}, el("summary", {}, `Or try ${new URL(link.url).hostname}`), code(link));
-  const step = ([phone, words]) => el("li", {}, el("span", { class: "quiet" }, `${phone}: `), words.map((part) => part.cloneNode?.(true) ?? part));
+  const code = ({ url, qr }) =>
+    el("img", { class: "code", src: qr, alt: "QR code of the camera’s page", "data-url": url });
+  const other = (link) =>
+    el("details", {}, el("summary", {}, `Or try ${new URL(link.url).hostname}`), code(link));
+  const step = ([phone, words]) =>
+    el(
+      "li",
+      {},
+      el("span", { class: "quiet" }, `${phone}: `),
+      words.map((part) => part.cloneNode?.(true) ?? part),
+    );
   return el(
     "div",
     { class: "pairing" },
@@ -93,7 +116,11 @@ function phoneSteps(phones) {
     el(
       "ol",
       {},
-      el("li", {}, "Put the phone on this computer’s Wi-Fi, and scan the code with its camera app."),
+      el(
+        "li",
+        {},
+        "Put the phone on this computer’s Wi-Fi, and scan the code with its camera app.",
+      ),
       el(
         "li",
         {},
@@ -106,7 +133,11 @@ function phoneSteps(phones) {
       "details",
       {},
       el("summary", {}, "The page does not open"),
-      el("p", {}, "If this computer’s firewall asks about Python, allow it. A venue’s Wi-Fi often keeps devices apart: join this computer to the phone’s hotspot instead."),
+      el(
+        "p",
+        {},
+        "If this computer’s firewall asks about Python, allow it. A venue’s Wi-Fi often keeps devices apart: join this computer to the phone’s hotspot instead.",
+      ),
     ),
   );
 }
@@ -114,20 +145,41 @@ function phoneSteps(phones) {
 function cameraNodes({ sending, own, here, phones }, state) {
   if (own) {
     if (sending) return el("p", { class: "good" }, "This browser’s camera is connected.");
-    const waiting = isHere ? "Allow the camera when the browser asks." : "Open cheney on the laptop, and allow the camera.";
-    return el("p", { class: state in OWN_TROUBLE ? "warn" : "quiet" }, OWN_TROUBLE[state] ?? waiting);
+    const waiting = isHere
+      ? "Allow the camera when the browser asks."
+      : "Open cheney on the laptop, and allow the camera.";
+    return el(
+      "p",
+      { class: state in OWN_TROUBLE ? "warn" : "quiet" },
+      OWN_TROUBLE[state] ?? waiting,
+    );
   }
-  const local = isHere && el("p", {}, el("a", { href: here, target: "_blank" }, "Use this computer’s browser as the camera"));
-  const noPhones = el("p", { class: "quiet" }, "For a phone as the camera, start cheney with --lan.");
+  const local =
+    isHere &&
+    el(
+      "p",
+      {},
+      el("a", { href: here, target: "_blank" }, "Use this computer’s browser as the camera"),
+    );
+  const noPhones = el(
+    "p",
+    { class: "quiet" },
+    "For a phone as the camera, start cheney with --lan.",
+  );
   const ways = phones ? [phoneSteps(phones), !facts.home && local] : [local, noPhones];
   if (!sending) return ways;
-  return [el("p", { class: "good" }, "The camera is connected."), el("details", {}, el("summary", {}, "Connect another"), ways)];
+  return [
+    el("p", { class: "good" }, "The camera is connected."),
+    el("details", {}, el("summary", {}, "Connect another"), ways),
+  ];
 }
 
 /** Keep an element showing how to connect a browser's camera. With another source it is empty. */
 export function cameraPanel(node) {
   node.classList.add("camera-panel");
-  watch(({ camera }) => redraw(node, [camera, ownState], () => camera && cameraNodes(camera, ownState)));
+  watch(({ camera }) =>
+    redraw(node, [camera, ownState], () => camera && cameraNodes(camera, ownState)),
+  );
 }
 
 poll();

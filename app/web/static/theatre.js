@@ -17,7 +17,8 @@ export function theatre(speak = () => {}) {
   }
 
   function lay(cards) {
-    const leaf = (card) => el("div", { class: "leaf" }, cardElement("down"), card && cardElement(card));
+    const leaf = (card) =>
+      el("div", { class: "leaf" }, cardElement("down"), card && cardElement(card));
     $("#cards").replaceChildren(...cards.map(leaf));
   }
 
@@ -26,7 +27,8 @@ export function theatre(speak = () => {}) {
     if ($("#cards .card + .card") || !$("#cards .card")) lay([null]);
   }
 
-  const ray = (n) => svg("path", { d: `M 0 ${n % 6 ? -91 : -84} V -96`, transform: `rotate(${n * 5})` });
+  const ray = (n) =>
+    svg("path", { d: `M 0 ${n % 6 ? -91 : -84} V -96`, transform: `rotate(${n * 5})` });
   const rings = [98, 96, 80].map((r) => svg("circle", { r }));
   const rays = Array.from({ length: 72 }, (_, n) => ray(n));
   $("#halo").append(svg("svg", { viewBox: "-100 -100 200 200" }, rings, rays));

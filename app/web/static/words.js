@@ -10,7 +10,12 @@ const eachCard = (text, change) => text.split(CARD).map((part, n) => (n % 2 ? ch
 const signed = (card) =>
   card === "JK"
     ? "joker"
-    : el("span", { class: "named", "data-card": card }, card.slice(0, -1), suitSign(card.slice(-1)));
+    : el(
+        "span",
+        { class: "named", "data-card": card },
+        card.slice(0, -1),
+        suitSign(card.slice(-1)),
+      );
 
 /** The text as nodes for the page. */
 export const written = (text) => eachCard(text, signed);
