@@ -6,7 +6,7 @@ from pathlib import Path
 from cheney.cli.trick_options import add_convention_option, convention_from
 from cheney.rehearse.crib import crib
 from cheney.storage.conventions import default_name
-from cheney.storage.home import write_atomically
+from cheney.storage.outputs import CRIB, write_output
 from cheney.tricks.errors import CheneyError
 from cheney.tricks.five_card.variants import VARIANTS, make_trick
 from cheney.vision.sources.inputs import printable
@@ -24,7 +24,7 @@ def run(options: argparse.Namespace) -> int:
     if options.file.suffix.lower() not in (".html", ".htm"):
         raise CheneyError(f"The crib is a web page, so {options.file} should end in .html.")
     trick = make_trick(options.variant, convention_from(options))
-    write_atomically(options.file, crib(trick, convention_name(options)))
+    write_output(options.file, CRIB, crib(trick, convention_name(options)))
     print(f"Wrote {options.file}. Open it in a browser and print it at 100%.")
     return 0
 

@@ -14,7 +14,7 @@ from cheney.cli.output import add_json_option, print_answer, print_json
 from cheney.cli.prompts import ask
 from cheney.cli.trick_options import add_explain_option, add_group_option, group_from
 from cheney.render import folding_pictures
-from cheney.storage.home import write_atomically
+from cheney.storage.outputs import FOLDING_PAGE, write_output
 from cheney.tricks.errors import FoldingError
 from cheney.tricks.folding.figures import figures
 from cheney.tricks.folding.grid import CELLS, Group, explain_judgement
@@ -66,7 +66,7 @@ def run(options: argparse.Namespace) -> int:
     simulation = simulate(Random(seed), group, order, flips, folds)
     steps = figures(simulation)
     if options.page:
-        write_atomically(options.page, folding_pictures.as_page(steps))
+        write_output(options.page, FOLDING_PAGE, folding_pictures.as_page(steps))
     if options.json:
         why = {"explanation": [step.text for step in steps]} if options.explain else {}
         print_json({**simulation.as_json(), "seed": seed, **why})

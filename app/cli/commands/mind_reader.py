@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cheney.cli.trick_options import add_convention_option, convention_from
 from cheney.mind_reader.page import mind_reader
-from cheney.storage.home import write_atomically
+from cheney.storage.outputs import MIND_READER, write_output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    write_atomically(options.output, mind_reader(convention_from(options)))
+    write_output(options.output, MIND_READER, mind_reader(convention_from(options)))
     rename = "" if options.output.suffix.lower() in (".html", ".htm") else " under a name in .html"
     print(f"Wrote {options.output}. Copy it to a phone{rename}, and open it in a browser.")
     return 0

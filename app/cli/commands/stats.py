@@ -9,9 +9,9 @@ from pathlib import Path
 from cheney.cli.learner_options import learner_flag
 from cheney.cli.output import add_json_option, print_json, print_table
 from cheney.rehearse.progress import Progress, Spell, measure
-from cheney.storage.history import History, HistoryError
-from cheney.storage.home import write_atomically
+from cheney.storage.history import HistoryError
 from cheney.storage.learners import Learner, all_learners, learner_named
+from cheney.storage.outputs import ROUNDS, check_output, write_output
 
 _DAYS_SHOWN = 14
 _FAULTS_SHOWN = 5
@@ -39,6 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if options.json and options.csv == "-":
         raise HistoryError("--json and --csv cannot share standard output. Give --csv a file.")
+    if options.csv not in (None, "-"):
+        check_output(Path(options.csv), ROUNDS)  # before a round is struck out
     learner = learner_named(options.learner)
     history = learner.history()
     if options.strike is not None:
@@ -49,22 +51,15 @@ def run(options: argparse.Namespace) -> int:
         history.export(sys.stdout)
         return 0
     if options.csv is not None:
-        _export(history, Path(options.csv))
+        text = io.StringIO()
+        history.export(text)
+        write_output(Path(options.csv), ROUNDS, text.getvalue())
     progress = measure(history, time.time())
     if options.json:
         print_json(progress.as_json() | {"learner": learner.name})
     else:
         _report(progress, learner)
     return 0
-
-
-def _export(history: History, path: Path) -> None:
-    histories = (learner.path for learner in all_learners() if learner.path.exists())
-    if path.is_dir() or (path.exists() and any(map(path.samefile, histories))):
-        raise HistoryError(f"{path} cannot be replaced. Give --csv a name such as rounds.csv.")
-    text = io.StringIO()
-    history.export(text)
-    write_atomically(path, text.getvalue())
 
 
 def _report(progress: Progress, learner: Learner) -> None:
