@@ -13,6 +13,7 @@ from difflib import get_close_matches
 from importlib import import_module
 from typing import NoReturn
 
+from cheney.cli.libraries import load_failure
 from cheney.cli.memory import memory_errors
 from cheney.cli.output import complain
 from cheney.tricks.errors import CheneyError, CheneyWarning
@@ -50,15 +51,6 @@ cheney is a camera assistant for card magicians.
   Score recordings   cheney evaluate FOLDER
 """
 _INTERRUPTED = 130
-_ON_LINUX = "On Debian or Ubuntu, run: sudo apt install libgl1 libglib2.0-0"
-_MISSING = {
-    "DLL load failed": (
-        "Install the Microsoft Visual C++ Redistributable (x64), from "
-        "learn.microsoft.com/cpp/windows/latest-supported-vc-redist, "
-        "and on an N edition of Windows also the Media Feature Pack."
-    ),
-    **dict.fromkeys(("libGL.so", "libglib-2.0", "libgthread-2.0"), _ON_LINUX),
-}
 
 
 class UsageError(CheneyError):
@@ -77,10 +69,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line. 0: done; 1: a check failed; 2: bad input; 130: interrupted."""
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            with suppress(io.UnsupportedOperation):  # a caller has already read from it
-                stream.reconfigure(errors="backslashreplace")
+    _configure_streams()
     try:
         with _terminating_like_ctrl_c(), warnings.catch_warnings(), memory_errors():
             warnings.simplefilter("default", CheneyWarning)
@@ -97,15 +86,23 @@ def main(argv: Sequence[str] | None = None) -> int:
     except CheneyError as error:
         complain(error)
     except ImportError as error:
-        remedy = next((text for sign, text in _MISSING.items() if sign in str(error)), None)
-        if remedy is None:
+        if (problem := load_failure(error)) is None:
             raise
-        complain(f"A library of the system is missing. {remedy}")
+        complain(problem)
     except MemoryError:
         complain("Out of memory. Close other programs, or use smaller pictures and videos.")
     except OSError as error:
         complain(f"{error.filename}: {error.strerror}." if error.filename else error)
     return 2
+
+
+def _configure_streams() -> None:
+    """Never fail on a character. Windows would give a file or a pipe its legacy code page."""
+    utf8 = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            with suppress(io.UnsupportedOperation):  # a caller has already read from it
+                stream.reconfigure(encoding="utf-8" if utf8 else None, errors="backslashreplace")
 
 
 def _dispatch(words: list[str]) -> int:

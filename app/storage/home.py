@@ -15,7 +15,8 @@ from platformdirs import user_data_path
 from cheney.vision.sources.inputs import FileError
 
 _DRAFTS = f".{'[0-9a-f]' * 16}.part*"
-_PATIENCE_SECONDS = 30
+_LOCK_TIMEOUT_SECONDS = 30
+_RETRY_DELAYS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
 
 
 def home() -> Path:
@@ -32,7 +33,7 @@ def changing_home() -> Iterator[None]:
 
     home().mkdir(parents=True, exist_ok=True)
     try:
-        with FileLock(home() / ".lock", timeout=_PATIENCE_SECONDS):
+        with FileLock(home() / ".lock", timeout=_LOCK_TIMEOUT_SECONDS):
             yield
     except Timeout:
         raise FileError(home(), "another cheney is saving here. Close it, and try again.") from None
@@ -61,11 +62,22 @@ def drafting(path: Path) -> Iterator[Path]:
             with suppress(OSError):  # some network disks have no locks
                 _claim(held)
             yield draft
-        draft.replace(path)
+        _replace(path, draft)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):  # one that is still held is removed by a later write
+            draft.unlink()
+
+
+def _replace(path: Path, draft: Path) -> None:
+    """Windows refuses to rename while a virus scanner or a reader has either file open."""
+    for delay in _RETRY_DELAYS if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(delay)
+    draft.replace(path)
 
 
 @cache  # once a run, or a folder of overlays would take quadratic time

@@ -1,3 +1,4 @@
+import io
 import os
 import signal
 import subprocess
@@ -6,7 +7,7 @@ from unittest.mock import patch
 
 import pytest
 
-from cheney.cli.main import COMMANDS
+from cheney.cli.main import COMMANDS, main
 from tests.commands import cheney
 
 CHENEY = [sys.executable, "-m", "cheney"]
@@ -58,7 +59,9 @@ def test_typed_commands_load_neither_opencv_nor_numpy():
 @pytest.mark.parametrize(
     ("error", "remedy"),
     [
-        (ImportError("DLL load failed while importing cv2: not found"), "Visual C++"),
+        (ImportError("DLL load failed while importing cv2: gone."), "load cv2 (gone). On an N"),
+        (ImportError("DLL load failed while importing onnxruntime_pybind11_state: x"), "C++"),
+        (ImportError("DLL load failed while importing _rust: blocked"), "_rust (blocked). Please"),
         (ImportError("libGL.so.1: cannot open shared object file"), "install libgl1"),
         (MemoryError(), "Close other programs"),
     ],
@@ -66,6 +69,14 @@ def test_typed_commands_load_neither_opencv_nor_numpy():
 def test_what_the_computer_lacks_is_one_line(error, remedy):
     with patch("cheney.cli.main.import_module", side_effect=error):
         assert cheney("read a.jpg").refused(remedy)
+
+
+def test_redirected_text_is_utf8_on_windows(monkeypatch):
+    redirected = io.TextIOWrapper(io.BytesIO(), "cp1252")
+    monkeypatch.delenv("PYTHONIOENCODING", raising=False)
+    with patch.object(sys, "stderr", redirected), patch.object(sys, "platform", "win32"):
+        assert main(["Zoë♠"]) == 2
+    assert "Zoë♠" in redirected.buffer.getvalue().decode("utf-8")
 
 
 def test_a_closed_pipe_is_no_error():

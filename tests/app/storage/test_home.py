@@ -5,6 +5,9 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -58,11 +61,31 @@ def test_calibrations_saved_at_once_by_threads_and_processes_are_all_kept():
 def test_an_interrupted_write_leaves_the_old_file_and_no_other(tmp_path, ending):
     if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN and ending == "SIGHUP":
         pytest.skip("running under nohup")
-    (tmp_path / "a.html").write_text("old")
+    (tmp_path / "a.html").write_text("<title>Pocket crib")
     with started(WRITE, tmp_path / "a.html") as process:
         process.send_signal(signal.Signals[ending])
         process.wait(60)
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["<title>Pocket crib"]
+
+
+@pytest.mark.parametrize(("refusals", "content"), [(3, "new"), (99, "old")])
+def test_a_save_on_windows_waits_for_a_scanner_to_let_go(tmp_path, refusals, content):
+    path, rename, left = tmp_path / "settings.json", Path.replace, iter(range(refusals))
+    path.write_text("old")
+
+    def held(draft, target):
+        if next(left, None) is not None:
+            raise PermissionError(13, "Access is denied")
+        rename(draft, target)
+
+    with (
+        patch.object(Path, "replace", held),
+        patch.object(sys, "platform", "win32"),
+        patch("time.sleep"),
+        nullcontext() if content == "new" else pytest.raises(PermissionError),
+    ):
+        write_atomically(path, "new")
+    assert [file.read_text() for file in tmp_path.iterdir()] == [content]
 
 
 def test_the_next_write_removes_a_dead_draft_but_not_a_live_one(tmp_path):
