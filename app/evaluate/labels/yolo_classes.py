@@ -7,9 +7,9 @@ import yaml
 
 from cheney.evaluate.labels.label import at_line
 from cheney.storage.text import read_text
-from cheney.tricks.cards import DOWN, JOKER, AnyCard, Card, Down
-from cheney.tricks.errors import CheneyError, NotationError
-from cheney.tricks.notation import parse_slots
+from cheney.tricks.cards import JOKER, AnyCard, Down, Joker
+from cheney.tricks.class_names import parse_class_name
+from cheney.tricks.errors import CheneyError
 from cheney.vision.sources.inputs import FileError
 
 Meaning = AnyCard | Down | None
@@ -17,7 +17,6 @@ Meaning = AnyCard | Down | None
 _YAML = (".yaml", ".yml")
 _LARGEST_FILE = 1  # megabyte
 _MOST_ALIASES = 20
-_BACK = re.compile(r"(card[ _-]?)?backs?|face[ _-]?down", re.IGNORECASE)
 
 
 def is_class_file(path: Path) -> bool:
@@ -80,8 +79,5 @@ def class_names(path: Path, names: object) -> dict[int, str]:
 
 def meaning_of(name: str) -> Meaning:
     """The card, the joker or the back that a class stands for; None for anything else."""
-    try:
-        (slot,) = (DOWN,) if _BACK.fullmatch(name) else parse_slots(name)
-    except (NotationError, ValueError):
-        return None
-    return slot if isinstance(slot, Card | Down) else JOKER
+    slot = parse_class_name(name)
+    return JOKER if isinstance(slot, Joker) else slot
