@@ -1,7 +1,6 @@
 """The report: one HTML page that needs no other file and runs no script."""
 
 import base64
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -16,8 +15,8 @@ from cheney.evaluate import charts, wording
 from cheney.evaluate.scoresheet import Scored, Scoresheet
 from cheney.render.overlay import draw_overlay
 from cheney.render.templates import template
-from cheney.storage.home import write_atomically
-from cheney.vision.sources.inputs import FileError, printable
+from cheney.storage.outputs import REPORT, check_output, write_output
+from cheney.vision.sources.inputs import printable
 
 _KINDS = {
     "wrong answer": ("Wrong answers", "cheney answered, and the answer does not fit the label."),
@@ -33,7 +32,7 @@ class ReportPage:
     """Gathers the misses on disk, since their overlays would not fit in flat memory."""
 
     def __init__(self, path: Path) -> None:
-        _check_destination(path)
+        check_output(path, REPORT)
         self._path = path
         self._counts: Counter[str] = Counter()
         self._stack = ExitStack()
@@ -68,20 +67,11 @@ class ReportPage:
                 if self._counts[kind]
             ],
         )
-        write_atomically(self._path, map(str.encode, page))
+        write_output(self._path, REPORT, map(str.encode, page))
 
     def _misses(self, kind: str) -> Iterator[str]:
         self._spools[kind].seek(0)
         return map(bytes.decode, self._spools[kind])
-
-
-def _check_destination(path: Path) -> None:
-    """Fail before the run rather than after it, and never replace a picture or its labels."""
-    if path.is_dir() or (path.exists() and path.suffix.lower() not in {".html", ".htm"}):
-        raise FileError(path, "this is not a report. Give --report a name like report.html.")
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    if not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise FileError(path, "the report cannot be written there. Choose another folder.")
 
 
 def _miss(scored: Scored) -> str:

@@ -141,6 +141,14 @@ def test_names_stay_text_in_the_report(tmp_path, script, evaluate):
     assert f"AS [{name}].png" in page.text and f"KD [{name}].png" in page.text
 
 
+def test_a_report_replaces_an_earlier_report_and_no_other_page(folder, evaluate):
+    (folder / "mine.html").write_text("<title>My notes</title>")
+    status, _, complaint = evaluate(folder, "--report", folder / "mine.html")
+    assert (status, (folder / "mine.html").read_text()) == (2, "<title>My notes</title>")
+    assert "cannot be replaced" in complaint
+    assert [evaluate(folder, "--report", folder / "r.html")[0] for _ in range(2)] == [0, 0]
+
+
 @pytest.mark.parametrize("target", ["night/6H.png", "night", "night/6H.png/report.html"])
 def test_a_bad_place_for_the_report_is_refused_before_the_run(folder, script, evaluate, target):
     before = (folder / "night/6H.png").read_bytes()
