@@ -13,6 +13,7 @@ GOAL_SECONDS = 10.0
 """A whole trick within this time is fit for an audience."""
 
 _MOST_HINTS = 2
+_DAY_SECONDS = 86400
 _SCHEDULER = Scheduler(maximum_interval=60, enable_fuzzing=False)
 
 
@@ -52,10 +53,17 @@ def rate_skills(
 
 
 def review(memory: Memory | None, rating: Rating, when: float) -> Memory:
-    """The memory of a skill after one more review."""
+    """The memory of a skill after one more answer.
+
+    Repeating a skill that was just done well shows nothing of how long it will be remembered, so
+    it leaves the due date alone.
+    """
     card = Card(card_id=0)
     if memory is not None:
         when = max(when, memory.reviewed)  # the clock may have been set back
+        is_repeat = when < min(memory.due, memory.reviewed + _DAY_SECONDS)
+        if is_repeat and memory.state == State.Review and rating >= Rating.Good:
+            return memory._replace(reviewed=when)
         card = Card(
             card_id=0,
             state=State(memory.state),

@@ -35,6 +35,16 @@ def test_intervals_grow_with_success_and_collapse_on_a_lapse():
     assert lapse.due - lapse.reviewed < DAY / 24
 
 
+@pytest.mark.parametrize("rating", [Rating.Good, Rating.Easy])
+def test_quick_right_answers_in_one_sitting_do_not_add_up(rating):
+    memories = [review(None, rating, NOW)]
+    for answer in range(1, 20):
+        memories.append(review(memories[-1], rating, NOW + 30 * answer))
+    assert memories[-1].due == memories[1].due < NOW + 10 * DAY
+    assert review(memories[-1], Rating.Again, NOW + 600).due < NOW + DAY
+    assert review(memories[-1], rating, NOW + 2 * DAY).due > memories[-1].due
+
+
 def test_a_clock_set_back_does_not_send_the_schedule_back():
     memory = review(None, Rating.Good, NOW)
     assert review(memory, Rating.Good, NOW - 400 * DAY).due > NOW
