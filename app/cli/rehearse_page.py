@@ -14,7 +14,7 @@ from cheney.rehearse.attempt import Marking
 from cheney.rehearse.classroom import CLASS_PAGE
 from cheney.rehearse.page import PAGE, rehearsing
 from cheney.rehearse.sitting import Sitting
-from cheney.storage.history import Role
+from cheney.storage.history import Role, Stored
 from cheney.storage.learners import Learner
 from cheney.tricks.five_card.skills import Skill
 from cheney.tricks.notation import json_of, spell
@@ -65,7 +65,8 @@ class _PrintedGrades:
         cards, answer = result.question.cards, result.grade.answer
         if self._as_json:
             played = {"round": self._rounds, "cards": [json_of(card) for card in cards]}
-            print_json({**result.as_json(), **played, "repeated": result.repeated})
+            repeated = result.stored is not Stored.ADDED
+            print_json({**result.as_json(), **played, "repeated": repeated})
         else:
             said = f", answered with {answer}" if answer else ""
             print(f"\nRound {self._rounds}: {spell(cards)}{said}\n{grade_text(result)}", flush=True)

@@ -3,8 +3,14 @@
 from dataclasses import asdict, dataclass
 
 from cheney.rehearse.question import Grade, Question
-from cheney.storage.history import Medium
+from cheney.storage.history import Medium, Stored
 from cheney.tricks.results import Json
+
+_REMARKS = {
+    Stored.KNOWN: "in the history already",
+    Stored.REGRADED: "it replaces the grade in the history",
+    Stored.OTHER_RULES: "the history keeps its grade under another convention or variant",
+}
 
 
 @dataclass(slots=True)
@@ -43,15 +49,14 @@ class Marking:
     grade: Grade
     seconds: float | None
     hints: int
-    repeated: bool = False
-    """Whether the history had this round from an earlier playing of the recording."""
+    stored: Stored = Stored.ADDED
 
     @property
     def remark(self) -> str | None:
         """Why the round adds nothing to the history, if it does not."""
         if self.number is None:
             return "the demo is not stored"
-        return "in the history already" if self.repeated else None
+        return _REMARKS.get(self.stored)
 
     def as_json(self) -> Json:
         """What `cheney check` prints, with the time and the hints."""

@@ -15,7 +15,7 @@ from cheney.rehearse.drills import drill
 from cheney.rehearse.grids import spot_the_reversed
 from cheney.rehearse.magician import naming
 from cheney.rehearse.question import Grade, Question
-from cheney.storage.history import History, Medium, Origins, PlayedRound, Role, rate_skills
+from cheney.storage.history import History, Medium, Origins, PlayedRound, Role, Stored, rate_skills
 from cheney.storage.history.schedule import choose
 from cheney.tricks.cards import JOKER, Piece
 from cheney.tricks.errors import CheneyError, TrickError
@@ -151,14 +151,14 @@ class Sitting:
             hints=attempt.hints,
         )
         ratings = rate_skills(grade.skills, seconds, attempt.hints, question.goal)
-        number, new = None, True
+        number, stored = None, Stored.ADDED
         if not (real and self._recorded):
             number = self.history.add(played, ratings)
         elif self._origins:
-            number, new = self.history.add_once(self._origins, played, ratings)
+            number, stored = self.history.add_once(self._origins, played, ratings)
             if self.history.is_struck(number):
                 self.struck.add(number)
-        result = Marking(number, question, grade, seconds, attempt.hints, repeated=not new)
+        result = Marking(number, question, grade, seconds, attempt.hints, stored)
         self._results.append(result)
         self.revision += 1
         if question.role in (Role.ASSISTANT, Role.MAGICIAN):

@@ -1,21 +1,24 @@
 """Entering a recording's rounds in a learner's history, once however often it is reviewed."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
 from cheney.review.findings import FilmedRound
-from cheney.storage.history import History, Medium, Origins, PlayedRound, Role, rate_skills
+from cheney.storage.history import History, Medium, Origins, PlayedRound, Role, Stored, rate_skills
 from cheney.tricks.five_card.skills import skills_shown
 from cheney.tricks.notation import spell
 
 
-def enter(history: History, video: Path, rounds: Sequence[FilmedRound], convention: str) -> int:
-    """Store the graded rounds, and say how many were new.
+def enter(
+    history: History, video: Path, rounds: Sequence[FilmedRound], convention: str
+) -> dict[Stored, list[int]]:
+    """Store the graded rounds, and return their ids, grouped by what was done with each.
 
     As in rehearsal, it is the first finished row that counts: mending it comes too late.
     """
-    origins, new = Origins(video), 0
+    origins, ids = Origins(video), defaultdict(list)
     for found in rounds:
         for row in found.rows[:1]:
             trick, verdict, seconds = row.check.trick, row.check.verdict, found.seconds_to(row)
@@ -33,5 +36,6 @@ def enter(history: History, video: Path, rounds: Sequence[FilmedRound], conventi
                 hints=0,
             )
             ratings = rate_skills(skills_shown(trick, verdict), seconds)
-            new += history.add_once(origins, played, ratings)[1]
-    return new
+            number, stored = history.add_once(origins, played, ratings)
+            ids[stored].append(number)
+    return ids

@@ -19,6 +19,7 @@ from cheney.review.screening import cut_off, screen
 from cheney.round import Round
 from cheney.storage.history.schedule import GOAL_SECONDS
 from cheney.storage.home import drafting
+from cheney.storage.outputs import REVIEW, companion_path, drafting_output
 from cheney.tricks.five_card.trick import Trick
 from cheney.vision.sources.film import Film
 from cheney.vision.sources.inputs import printable
@@ -45,6 +46,8 @@ class ReviewPage:
         self._video, self._view = video, view
         self._film = Film(copy, min(video.rate, _FASTEST), Path(video.name), crf=_CRF)
         self._seconds = 0.0
+        self.beside: Path | None = None
+        """Where the copy of the recording was written, if it is too large for the page."""
 
     def add(self, shot: Shot) -> None:
         """Copy a frame, small and not mirrored."""
@@ -63,9 +66,10 @@ class ReviewPage:
     ) -> None:
         """`rehearsal` is that page's path on the same server; `flags` repeat the trick for it."""
         self.close()
-        beside = self._copy.stat().st_size > MOST_EMBEDDED and f"{self._path.name}.mp4"
-        if beside:
-            with drafting(self._path.with_name(beside)) as draft:
+        beside = None
+        if self._copy.stat().st_size > MOST_EMBEDDED:
+            beside = self.beside = companion_path(self._path, ".mp4", Path(self._video.name))
+            with drafting(beside) as draft:
                 shutil.copyfile(self._copy, draft)
         script = inlined("dom.js cards.js words.js", __package__, "review.js")
         rounds = reviewer.rounds
@@ -85,7 +89,7 @@ class ReviewPage:
             practice=next_practice(rounds, trick),
             rehearsal=rehearsal,
             flags=flags,
-            beside=beside,
+            beside=beside and beside.name,
             footage="" if beside else _base64(self._copy.read_bytes()),
             clock=clock,
             telling=telling,
@@ -101,7 +105,7 @@ class ReviewPage:
 def drafted(path: Path, video: Video, view: View) -> Iterator[ReviewPage]:
     """A page that gets its name when the block ends well. A bad place for it fails at once."""
     with (
-        drafting(path) as draft,
+        drafting_output(path, REVIEW) as draft,
         TemporaryDirectory(prefix="cheney-") as folder,
         closing(ReviewPage(path, draft, Path(folder, "copy.mp4"), video, view)) as page,
     ):

@@ -11,7 +11,7 @@ from starlette.responses import FileResponse
 
 from cheney.camera.replay import Replay
 from cheney.cli.commands.crib import convention_name
-from cheney.cli.learner_options import add_learner_options, learner_from
+from cheney.cli.learner_options import add_learner_options, learner_flag, learner_from
 from cheney.cli.output import add_json_option, complain, print_json
 from cheney.cli.recognition import add_recognition_options, recogniser_from
 from cheney.cli.trick_options import add_act_options, round_from
@@ -27,6 +27,7 @@ from cheney.review.practice import is_reversed, next_practice, summary, usual_se
 from cheney.review.reviewer import Reviewer
 from cheney.review.screening import cut_off, screen
 from cheney.round import Act, Round
+from cheney.storage.history import Stored
 from cheney.storage.learners import GUEST, Learner
 from cheney.tricks.errors import CheneyError
 from cheney.tricks.five_card.trick import Trick
@@ -67,27 +68,25 @@ def run(options: argparse.Namespace) -> int:
     video, learner = Video(options.video), learner_from(options)
     with TemporaryDirectory(prefix="cheney-") as folder:
         report = options.report or (Path(folder, "review.html") if options.open else None)
-        reviewer = _review(options, video, first, report)
+        reviewer, beside = _review(options, video, first, report)
         _conclude(options, reviewer, first.trick)
         _keep(options, reviewer.rounds, learner)
         if options.open and report:
-            _serve(options, report, first.trick, learner)
+            _serve(options, report, beside, first.trick, learner)
     return 0
 
 
 def _vet(options: argparse.Namespace, first: Round) -> None:
-    path, report = options.video, options.report
+    path = options.video
     if first.act is Act.FOLDING:
         raise CheneyError("review grades rows, not grids. Use: cheney read --act folding")
     if path.is_dir() or (path.is_file() and is_input(path) and not is_video(path)):
         raise FileError(path, "not a video. Name one recording; pictures go to: cheney read")
-    if report and (report.is_dir() or (report.exists() and is_input(report))):
-        raise FileError(report, "a folder, picture or video has this name. Try review.html.")
 
 
 def _review(
     options: argparse.Namespace, video: Video, first: Round, report: Path | None
-) -> Reviewer:
+) -> tuple[Reviewer, Path | None]:
     """Print each round as it is found, and write the page and the overlay."""
     view, reviewer, told = view_from(options), Reviewer(first.trick), 0
     replay = Replay(recogniser_from(options), view, first)
@@ -110,7 +109,7 @@ def _review(
             complain(note)
         if page:
             page.write(reviewer, first.trick, notes, PAGE, _trick_flags(options))
-    return reviewer
+    return reviewer, page.beside if page else None
 
 
 def _tell(options: argparse.Namespace, rounds: list[FilmedRound]) -> int:
@@ -156,9 +155,19 @@ def _conclude(options: argparse.Namespace, reviewer: Reviewer, trick: Trick) -> 
 def _keep(options: argparse.Namespace, rounds: list[FilmedRound], learner: Learner) -> None:
     if learner is GUEST or is_reversed(rounds) or not any(found.row for found in rounds):
         return
-    new = enter(learner.history(), options.video, rounds, convention_name(options))
-    if not options.json:
-        print(f"Rounds added to the history: {new}." if new else "The history has these already.")
+    ids = enter(learner.history(), options.video, rounds, convention_name(options))
+    if not options.json and ids.keys() == {Stored.KNOWN}:
+        print("The history has these already.")
+    if not options.json and (added := ids.get(Stored.ADDED)):
+        print(f"Rounds added to the history: {len(added)}.")
+    if regraded := ids.get(Stored.REGRADED):
+        complain(f"Rounds whose grade in the history was replaced by this one: {len(regraded)}.")
+    if kept := ids.get(Stored.OTHER_RULES):
+        complain(
+            "The history keeps its grades of this recording, which are under another convention "
+            f"or variant. To replace them, strike out each ({', '.join(map(str, kept))}) with "
+            f"cheney stats{learner_flag(learner)} --strike ID, and review it again."
+        )
 
 
 def _trick_flags(options: argparse.Namespace) -> str:
@@ -174,14 +183,16 @@ def _trick_flags(options: argparse.Namespace) -> str:
     )
 
 
-def _serve(options: argparse.Namespace, report: Path, trick: Trick, learner: Learner) -> None:
+def _serve(
+    options: argparse.Namespace, report: Path, beside: Path | None, trick: Trick, learner: Learner
+) -> None:
     sitting = Sitting(learner.history(), trick, convention_name(options))
-    beside = report.with_name(f"{report.name}.mp4")
     with suppress(KeyboardInterrupt), Server(options.port, options.lan) as server:
         server.get(
             "/review", lambda _: FileResponse(report, media_type="text/html", headers=POLICY)
         )
-        server.get("/{name}.mp4", lambda _: FileResponse(beside))
+        if beside:
+            server.get("/{name}.mp4", lambda _: FileResponse(beside))
         with rehearsing(server, None, sitting, learner=learner):
             address = server.url("/review")
             if options.json:

@@ -3,7 +3,7 @@
 from cheney.storage.history.database import HistoryError
 from cheney.storage.history.log import History, NoSuchRoundError
 from cheney.storage.history.origins import Origins
-from cheney.storage.history.rounds import Medium, PlayedRound, Role
+from cheney.storage.history.rounds import Medium, PlayedRound, Role, Stored
 from cheney.storage.history.schedule import rate_skills
 
 __all__ = [
@@ -14,5 +14,6 @@ __all__ = [
     "Origins",
     "PlayedRound",
     "Role",
+    "Stored",
     "rate_skills",
 ]

@@ -11,7 +11,7 @@ from fsrs import Rating
 
 from cheney.storage.history.database import Database, Scratch
 from cheney.storage.history.origins import Origins
-from cheney.storage.history.rounds import PlayedRound, Role
+from cheney.storage.history.rounds import PlayedRound, Role, Stored
 from cheney.storage.history.schedule import Memory, review
 from cheney.storage.home import home
 from cheney.tricks.errors import CheneyError
@@ -20,7 +20,6 @@ from cheney.tricks.five_card.skills import Skill
 FIRST_FILE = "history.sqlite3"
 
 _FIELDS = tuple(field.name for field in fields(PlayedRound))
-_GRADING = ("variant", "convention", "answer", "correct", "fault")
 _EXPORTED = ("id", *_FIELDS, "struck")
 _SELECT = f"SELECT {', '.join(_EXPORTED)} FROM rounds"
 _MEMORY = ", ".join(Memory._fields)
@@ -49,29 +48,21 @@ class History:
 
     def add_once(
         self, origins: Origins, played: PlayedRound, ratings: Mapping[Skill, Rating]
-    ) -> tuple[int, bool]:
-        """Store a recording's next round. Returns its number, and whether it is new here.
-
-        If the round is here with another grade, as after a replay from the right seat, the new
-        grade replaces the old. A magician's first answer stands, since they now know the card.
-        """
+    ) -> tuple[int, Stored]:
+        """Store a recording's next round. Returns its number, and what was done with it."""
         origin = origins.of(played)
         with self.database.transaction(write=True) as connection:
-            known = connection.execute(
-                f"SELECT id, {', '.join(_GRADING)} FROM rounds JOIN origins ON round = id "
-                "WHERE origin = ?",
-                (origin,),
+            row = connection.execute(
+                f"{_SELECT} JOIN origins ON round = id WHERE origin = ?", (origin,)
             ).fetchone()
-            if known is None:
+            if row is None:
                 number = _insert(connection, played, ratings)
                 connection.execute("REPLACE INTO origins VALUES (?, ?)", (origin, number))
-                return number, True
-            number, *grading = known
-            if played.role is not Role.MAGICIAN and grading != [
-                getattr(played, field) for field in _GRADING
-            ]:
-                _write(connection, number, played, ratings)
-            return number, False
+                return number, Stored.ADDED
+            known = dict(zip(_EXPORTED, row, strict=True))
+            if (stored := _compare(known, played)) is Stored.REGRADED:
+                _write(connection, known["id"], played, ratings)
+            return known["id"], stored
 
     def strike(self, number: int) -> None:
         """Strike out a round: it stays in the export, but counts for nothing else."""
@@ -127,6 +118,20 @@ class History:
                 return
             writer.writerows([_inert(cell) for cell in row] for row in rows)
             last = rows[-1][0]
+
+
+def _compare(known: Mapping[str, object], played: PlayedRound) -> Stored:
+    """What to do when a recording's round is graded a second time.
+
+    A row that is read differently, as from the right seat, replaces the first reading. Changing
+    the rules does not regrade what was played under the old ones, unless it was struck out.
+    A magician's first answer stands, since they now know the card.
+    """
+    if (known["variant"], known["convention"]) != (played.variant, played.convention):
+        replaces = known["struck"] and played.role is not Role.MAGICIAN
+        return Stored.REGRADED if replaces else Stored.OTHER_RULES
+    same = known["answer"] == played.answer and known["fault"] == played.fault
+    return Stored.KNOWN if same or played.role is Role.MAGICIAN else Stored.REGRADED
 
 
 def _memory(connection: sqlite3.Connection, skill: Skill) -> Memory | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 
 class Role(StrEnum):
@@ -20,6 +20,18 @@ class Medium(StrEnum):
     CAMERA = "camera"
     PAGE = "page"
     TYPED = "typed"
+
+
+class Stored(Enum):
+    """What the history did with a round."""
+
+    ADDED = auto()
+    KNOWN = auto()
+    """It had this round of the recording already."""
+    REGRADED = auto()
+    """It had another grade for this round, which the new one replaced."""
+    OTHER_RULES = auto()
+    """It has this round under another convention or variant, and that grade stands."""
 
 
 @dataclass(frozen=True, slots=True)

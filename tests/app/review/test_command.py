@@ -81,8 +81,27 @@ def test_bad_input_is_refused_and_nothing_is_lost(short, tmp_path):
     assert cheney("review --act folding", short).refused("cheney read")
     assert cheney("review --report", short, short).refused("review.html")
     assert cheney("review --report", tmp_path, short).refused("review.html")
-    assert cheney("review --report", picture / "page.html", short).refused("a.jpg")
+    assert cheney("review --report", picture / "page.html", short).refused("Choose another folder")
     assert short.read_bytes() == before
+
+
+def test_a_report_replaces_only_an_earlier_review(record, tmp_path):
+    video, report = record(("2C", 0.3)), tmp_path / "review.html"
+    for name, text in {"notes.html": "<title>My notes</title>", "labels.csv": "file,cards"}.items():
+        (tmp_path / name).write_text(text)
+        assert cheney("review --report", tmp_path / name, video).refused("cannot be replaced")
+        assert (tmp_path / name).read_text() == text
+    assert [cheney("review --report", report, video).status for _ in range(2)] == [0, 0]
+
+
+def test_another_convention_leaves_the_stored_grade_and_says_so(record):
+    video = record((HAND, 1), (RIGHT, 1))
+    cheney("review", video)
+    ran = cheney("review --convention suit-first", video)
+    assert "Wrong" in ran.out
+    assert "has these already" not in ran.out
+    assert "another convention" in ran.err
+    assert counted() == (1, 1)
 
 
 @pytest.mark.parametrize("variant", ["ups-and-downs", "four-glory"])

@@ -15,6 +15,7 @@ from cheney.storage.history import (
     NoSuchRoundError,
     Origins,
     Role,
+    Stored,
     rate_skills,
 )
 from cheney.tricks.errors import CheneyError
@@ -252,16 +253,19 @@ def replayed(history, film, *rounds):
 
 def test_a_recording_counts_once_under_any_name(path, film):
     history, hand, other = History(path), a_round(), a_round(cards="2H 5H 9C JD KS")
-    assert replayed(history, film, hand, other) == [(1, True), (2, True)]
+    assert replayed(history, film, hand, other) == [(1, Stored.ADDED), (2, Stored.ADDED)]
     history.strike(2)
     before = history.memories()
     film = film.rename(film.with_name("copy.mp4"))
     shuffled = a_round(days=1, cards="KD 7C AH 9S 3S", seconds=8.1)
-    assert replayed(history, film, shuffled, other) == [(1, False), (2, False)]
+    assert replayed(history, film, shuffled, other) == [(1, Stored.KNOWN), (2, Stored.KNOWN)]
     assert (history.memories(), history.is_struck(2)) == (before, True)
-    assert replayed(history, film, hand, other, hand)[-1] == (3, True)  # dealt a second time
+    assert replayed(history, film, hand, other, hand)[-1] == (
+        3,
+        Stored.ADDED,
+    )  # dealt a second time
     film.write_bytes(b"the next evening's film")
-    assert replayed(history, film, hand) == [(4, True)]
+    assert replayed(history, film, hand) == [(4, Stored.ADDED)]
 
 
 @pytest.mark.parametrize(("role", "stands"), [(Role.ASSISTANT, "1"), (Role.MAGICIAN, "0")])
@@ -272,3 +276,15 @@ def test_a_replay_that_reads_the_row_otherwise_corrects_its_grade(path, film, ro
     replayed(history, film, a_round(role=role))
     assert [row["correct"] for row in exported(history)] == [stands]
     assert (history.memories() == wrong) == (stands == "0")
+
+
+@pytest.mark.parametrize("rules", [{"convention": "suit-first"}, {"variant": "sum"}])
+def test_other_rules_regrade_a_recording_only_once_it_is_struck_out(path, film, rules):
+    history, otherwise = History(path), a_round(correct=False, fault="wrong pattern", **rules)
+    replayed(history, film, a_round())
+    before = exported(history), history.memories()
+    assert replayed(history, film, otherwise) == [(1, Stored.OTHER_RULES)]
+    assert (exported(history), history.memories()) == before
+    history.strike(1)
+    assert replayed(history, film, otherwise) == [(1, Stored.REGRADED)]
+    assert [(row["correct"], row["struck"]) for row in exported(history)] == [("0", "0")]
