@@ -1,13 +1,44 @@
-"""The shared styles and scripts as text, for a page that is one file."""
+"""Joining a script and the modules that it imports, for a page that is one file."""
 
 import re
 from importlib.resources import files
+from pathlib import Path
 
-_MODULE_SYNTAX = re.compile(r"^import .*\n|^export ", re.MULTILINE)
+STATIC = Path(__file__).with_name("static")
+_IMPORT = re.compile(r'^import (?:\{[\w$,\s]*\} from )?"([^"]+)";\n', re.MULTILINE)
+_EXPORT = re.compile(r"^export (?=const |function |async |class |let )", re.MULTILINE)
+_UNSUPPORTED = re.compile(
+    r"^import [^;]*\bas\b|^import [^{\"]|^export (\{|\*|default)|</script", re.MULTILINE
+)
+
+
+def locate(name: str, folder: Path) -> Path:
+    """The file that a page or a script in `folder` means: a shared one, or one beside it."""
+    shared = name.removeprefix("/static/")
+    return (STATIC / shared if shared != name else folder / name).resolve()
+
+
+def bundle(script: Path) -> str:
+    """One module: all that `script` imports, each once and before its users, then `script`.
+
+    The modules share one scope, so their top-level names must differ.
+    """
+    modules: dict[Path, str] = {}
+
+    def add(path: Path) -> None:
+        text = path.read_text("utf-8")
+        if found := _UNSUPPORTED.search(text):
+            raise ValueError(f"{path.name} cannot be inlined: it has {found[0]!r}.")
+        for name in _IMPORT.findall(text):
+            add(locate(name, path.parent))
+        modules.setdefault(path, _EXPORT.sub("", _IMPORT.sub("", text)))
+
+    add(script)
+    return "\n".join(modules.values())
 
 
 def inlined(shared: str, package: str, own: str) -> str:
     """The files of `static` that `shared` names, then a package's own, with no imports left."""
-    paths = [*(files("cheney.web") / "static" / name for name in shared.split())]
-    text = "\n".join(path.read_text("utf-8") for path in (*paths, files(package) / own))
-    return _MODULE_SYNTAX.sub("", text)
+    paths = [*(STATIC / name for name in shared.split()), files(package) / own]
+    text = "\n".join(path.read_text("utf-8") for path in paths)
+    return _EXPORT.sub("", _IMPORT.sub("", text))

@@ -22,6 +22,7 @@ from cheney.web.guard import Guard, is_here
 from cheney.web.keys import Key
 from cheney.web.network import LOOPBACK, PortError, listen
 from cheney.web.picture import Picture
+from cheney.web.templates import render
 
 Answer = Callable[[Request], Response | Awaitable[Response]]
 """What serves a request. A plain function runs in a worker thread."""
@@ -125,8 +126,8 @@ class Server:
         self._add(Route(path, answer, methods=["POST"]), False, key)
 
     def page(self, path: str, file: Path, public: bool = False, key: Key | None = None) -> None:
-        """Serve an HTML file at `path`."""
-        html = file.read_bytes()
+        """Serve a template at `path`."""
+        html = render(file)
         self.get(path, lambda _: HTMLResponse(html), public, key)
 
     def static(self, path: str, folder: Path) -> None:

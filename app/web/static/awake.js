@@ -14,7 +14,9 @@ function standIn() {
     playsinline: true,
     "aria-hidden": "true",
     style: "position: fixed; inset: 0; width: 100%; height: 100%; opacity: 0; pointer-events: none",
-    ontimeupdate: () => video.currentTime > 2 && (video.currentTime = 0),
+    ontimeupdate() {
+      if (video.currentTime > 2) video.currentTime = 0;
+    },
     onended: () => video.play().catch(() => {}),
   });
   document.body.append(video);
@@ -24,6 +26,7 @@ function standIn() {
 /**
  * Keep the screen on, and tell `report` whether it is. Safari wants a gesture for either means,
  * and both lapse when the page is hidden, so every touch and return tries again.
+ * @param {(awake: boolean) => unknown} [report]
  */
 export function stayAwake(report = () => {}) {
   let lock;

@@ -1,6 +1,22 @@
 // Building pages. Strings only ever become text nodes, never markup.
 
+/**
+ * The first element that matches. A selector says nothing of its kind, so the caller may.
+ * @type {(selector: string, root?: ParentNode) => any}
+ */
 export const $ = (selector, root = document) => root.querySelector(selector);
+
+/**
+ * Every element that matches, as an array.
+ * @type {(selector: string, root?: ParentNode) => any[]}
+ */
+export const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
+
+/**
+ * The element that an event is aimed at.
+ * @type {(event: Event) => HTMLElement}
+ */
+export const targetOf = (event) => /** @type {HTMLElement} */ (event.target);
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -15,11 +31,17 @@ function fill(node, attributes, children) {
 const present = (children) =>
   children.flat(Infinity).filter((child) => child != null && child !== false);
 
-/** An HTML element: el("button", { class: "primary", onclick: go }, "Go"). */
+/**
+ * An HTML element: el("button", { class: "primary", onclick: go }, "Go").
+ * @type {<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, attributes?: object, ...children: unknown[]) => HTMLElementTagNameMap[Tag]}
+ */
 export const el = (tag, attributes = {}, ...children) =>
   fill(document.createElement(tag), attributes, children);
 
-/** The same for SVG. */
+/**
+ * The same for SVG.
+ * @type {(tag: string, attributes?: object, ...children: unknown[]) => SVGElement}
+ */
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 

@@ -11,10 +11,10 @@ const ODD_NAME = new RegExp(
 /** The best local voice: English, natural, the system's default, the user's own accent. */
 function localVoice() {
   const merit = (voice) =>
-    8 * voice.lang.startsWith("en") +
-    4 * !(ODD_FAMILY.test(voice.voiceURI) || ODD_NAME.test(voice.name)) +
-    2 * Boolean(voice.default) +
-    (voice.lang === navigator.language);
+    (voice.lang.startsWith("en") ? 8 : 0) +
+    (ODD_FAMILY.test(voice.voiceURI) || ODD_NAME.test(voice.name) ? 0 : 4) +
+    (voice.default ? 2 : 0) +
+    (voice.lang === navigator.language ? 1 : 0);
   const voices = (window.speechSynthesis?.getVoices() ?? []).filter((voice) => voice.localService);
   return voices.sort((one, other) => merit(other) - merit(one))[0];
 }
