@@ -49,10 +49,26 @@ class Doubt(Enum):
     TOO_FAR = auto()
     NO_CARD = auto()
     GREY = auto()
+    ORDER_UNKNOWN = auto()
+    """Nothing shows which end of the row is first."""
+    ORDER_CONTRADICTED = auto()
+    """The row was dealt from the end that the calibration calls last."""
 
 
 CAMERA_DOUBTS = frozenset({Doubt.TOO_LOW, Doubt.TOO_FAR, Doubt.GREY})
 """These only say why faces are unread or unsure, and lapse when those doubts do."""
+ORDER_DOUBTS = frozenset({Doubt.ORDER_UNKNOWN, Doubt.ORDER_CONTRADICTED})
+"""The row is whole, but may run from either end."""
+
+
+class Order(Enum):
+    """What put a row's first card first."""
+
+    SEAT = auto()
+    FAN = auto()
+    """Left to right with the fan's pivot below, however the picture is turned."""
+    DEALT = auto()
+    """The row was seen to grow a card at a time from this end."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +125,8 @@ class Table:
     """The 4×4 grid as seen from the seat, None in a missing cell. None when there is no grid."""
     vantage: Vantage | None = field(default=None, compare=False, repr=False)
     """None when no index is in view."""
+    order: Order = Order.SEAT
+    """What decided the direction of `row`."""
 
     @property
     def faces(self) -> tuple[Sighting, ...]:
