@@ -1,13 +1,15 @@
 """A pocket crib: the rules on two faces the size of a playing card, ready to print."""
 
+from pathlib import Path
+
 from cheney.rehearse.captions import labelled_row
 from cheney.rehearse.lesson import HAND, lesson
-from cheney.render.templates import template
 from cheney.tricks.cards import Card, Rank, Suit
 from cheney.tricks.five_card.convention import Convention
 from cheney.tricks.five_card.patterns import PLACES
 from cheney.tricks.five_card.trick import Trick, ordinary
 from cheney.tricks.five_card.variants import make_trick
+from cheney.web.templates import render
 
 
 def crib(rehearsed: Trick, name: str) -> str:
@@ -16,7 +18,8 @@ def crib(rehearsed: Trick, name: str) -> str:
     trick = make_trick(convention=convention)
     layout = trick.hide(HAND)
     row = ordinary(layout.row)
-    return template("cheney.rehearse", "crib.html").render(
+    return render(
+        Path(__file__).with_name("crib.html"),
         name=name,
         trick=rehearsed,
         worked=None if rehearsed.name == trick.name else lesson(rehearsed)[-2:],

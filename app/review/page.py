@@ -1,7 +1,6 @@
 """The review as one HTML file, with a small copy of the recording inside it."""
 
 import base64
-import hashlib
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -10,7 +9,6 @@ from tempfile import TemporaryDirectory
 
 from cheney.camera.replay import Replay
 from cheney.render.overlay import draw_overlay
-from cheney.render.templates import template
 from cheney.review import telling
 from cheney.review.findings import clock
 from cheney.review.practice import next_practice, summary, usual_seconds
@@ -27,7 +25,7 @@ from cheney.vision.sources.shots import Shot
 from cheney.vision.sources.videos import Video
 from cheney.vision.table import Table, View
 from cheney.vision.track.settle import Reader
-from cheney.web.inline import inlined
+from cheney.web.templates import render
 
 MOST_EMBEDDED = 40 * 10**6
 """Bytes of video. A phone may fail to open more, so a larger copy is put beside the page."""
@@ -71,12 +69,9 @@ class ReviewPage:
             beside = self.beside = companion_path(self._path, ".mp4", Path(self._video.name))
             with drafting(beside) as draft:
                 shutil.copyfile(self._copy, draft)
-        script = inlined("dom.js cards.js words.js", __package__, "review.js")
         rounds = reviewer.rounds
-        html = template(__package__, "review.html").render(
-            style=inlined("base.css", __package__, "review.css"),
-            script=script,
-            script_hash=_base64(hashlib.sha256(script.encode()).digest()),
+        html = render(
+            Path(__file__).with_name("review.html"),
             name=printable(Path(self._video.name).name),
             seconds=self._seconds,
             trick=trick,
@@ -90,7 +85,7 @@ class ReviewPage:
             rehearsal=rehearsal,
             flags=flags,
             beside=beside and beside.name,
-            footage="" if beside else _base64(self._copy.read_bytes()),
+            footage="" if beside else base64.b64encode(self._copy.read_bytes()).decode(),
             clock=clock,
             telling=telling,
         )
@@ -124,7 +119,3 @@ def write_review(
         notes = [*telling.seat_warning(reviewer.rounds, _SET_THE_VIEW), *cut_off(video)]
         page.write(reviewer, trick, notes, rehearsal)
     return bool(reviewer.rounds)
-
-
-def _base64(data: bytes) -> str:
-    return base64.b64encode(data).decode()

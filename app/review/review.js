@@ -1,13 +1,13 @@
 // Plays the stretch of the recording that a round or a moment names, and draws the cards.
 
 import { cardElement } from "/static/cards.js";
-import { $ } from "/static/dom.js";
+import { $, $$, targetOf } from "/static/dom.js";
 import { written } from "/static/words.js";
 
 const [BEFORE, AFTER] = [1.5, 1]; // seconds that are played on each side of a moment
 const [video, timeline] = [$("video"), $("#timeline")];
 const length = Number(timeline.dataset.seconds);
-const rounds = [...document.querySelectorAll("article")];
+const rounds = $$("article");
 let playing = null; // the stretch that was asked for, until it ends or the viewer leaves it
 
 function source() {
@@ -33,20 +33,22 @@ function follow() {
     video.pause();
   }
   $("#needle").style.left = `${Math.min((100 * time) / length, 100)}%`;
-  const now = rounds.findLast((round) => round.dataset.from <= time + 0.05);
+  const now = rounds.filter((round) => round.dataset.from <= time + 0.05).at(-1);
   for (const round of rounds)
     round.classList.toggle("now", round === now && video.played.length > 0);
 }
 
-document.addEventListener("click", ({ target, clientX }) => {
+document.addEventListener("click", (event) => {
+  const target = targetOf(event);
+  /** @type {HTMLElement} */
   const asked = target.closest("button[data-from], i[data-from]");
   if (asked) {
-    const padded = asked.matches(".moment, i");
-    play(asked.dataset.from - padded * BEFORE, Number(asked.dataset.to) + padded * AFTER);
+    const padded = Number(asked.matches(".moment, i"));
+    play(Number(asked.dataset.from) - padded * BEFORE, Number(asked.dataset.to) + padded * AFTER);
     if (asked.dataset.round) reveal($(`#round-${asked.dataset.round}`));
   } else if (target === timeline) {
     const { left, width } = timeline.getBoundingClientRect();
-    play(((clientX - left) / width) * length, Infinity);
+    play(((event.clientX - left) / width) * length, Infinity);
   }
 });
 
@@ -76,7 +78,7 @@ for (const text of document.querySelectorAll("article :is(p, dt, details li, .mo
 }
 // Only a running cheney can open a drill. Its token is in the address, never in the file.
 if (new URLSearchParams(location.search).has("token")) {
-  for (const link of document.querySelectorAll("#practice a")) {
+  for (const link of $$("#practice a")) {
     link.search = location.search;
     [link.hidden, link.nextElementSibling.hidden] = [false, true];
   }

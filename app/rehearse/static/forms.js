@@ -89,7 +89,7 @@ function row(question, answer) {
 
   function press(event) {
     const place = digit(event, cards.length);
-    const last = laid.findLast((one) => one !== null);
+    const last = laid.filter((one) => one !== null).at(-1);
     if (place !== null) toggle(place);
     else if (event.key === "Backspace" && last !== undefined) toggle(last);
     else if (event.key === "Enter" && ready()) send();

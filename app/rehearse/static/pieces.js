@@ -16,7 +16,7 @@ export const picture = (card, plain = innerWidth < NARROW) =>
     : cardElement(card, { plain });
 
 /** A card above its caption. */
-export const captioned = (card, caption, { kind, plain } = {}) =>
+export const captioned = (card, caption, { kind = "", plain = undefined } = {}) =>
   el("figure", { class: kind }, picture(card, plain), el("figcaption", {}, caption));
 
 export const cardRow = (cards, plain) =>

@@ -2,7 +2,7 @@
 // view, such as #learn/3, or something to practise, such as #drill/king.
 
 import { stayAwake } from "/static/awake.js";
-import { $, redraw, toast } from "/static/dom.js";
+import { $, redraw, targetOf, toast } from "/static/dom.js";
 import { connect, withToken } from "/static/link.js";
 import { lessonStep } from "./learn.js";
 import { below, load, settle } from "./pieces.js";
@@ -61,7 +61,8 @@ function start({ role, skill }, midLesson = false) {
 }
 
 async function drawLesson(root, asked) {
-  const lesson = (steps ??= await load("lesson"));
+  steps ??= await load("lesson");
+  const lesson = steps;
   if (view !== "learn") return;
   step = Math.min(Math.max(parseInt(asked, 10) || state.step, 1), lesson.length);
   history.replaceState(null, "", `#learn/${step}`);
@@ -89,7 +90,7 @@ async function open() {
     $(`#${one}-view`).hidden = one !== view;
     tab(one).ariaCurrent = one === view ? "page" : null;
   }
-  if (document.activeElement?.closest("nav")) document.activeElement.blur();
+  $("nav :focus")?.blur();
   step = undefined;
   report();
   try {
@@ -104,7 +105,7 @@ async function open() {
 addEventListener("hashchange", open);
 document.addEventListener("visibilitychange", report);
 addEventListener("keydown", (event) => {
-  const typing = event.target.matches("input, select:focus-visible") || $("dialog[open]");
+  const typing = targetOf(event).matches("input, select:focus-visible") || $("dialog[open]");
   const chord = event.ctrlKey || event.metaKey || event.altKey || event.repeat;
   if (view === "practise" && !typing && !chord && practice.press(event)) event.preventDefault();
 });
