@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -16,10 +17,13 @@ class LoopbackCamera:
     Like a phone's camera app, it has a page of controls at `/` and a snapshot at `/shot.jpg`.
     """
 
-    def __init__(self, frame=None, fps=10):
+    def __init__(self, frame=None, fps=10, certificate=None):
         self.frames_sent = 0
         self.password = None
         self.hung = False
+        self.damage = lambda jpeg: jpeg
+        self.part_head = "--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {}\r\n\r\n"
+        self.skips_first_head = False
         self._pause = 1 / fps
         self._unplugged = threading.Event()
         self.show(scene([], (640, 360)) if frame is None else frame)
@@ -35,7 +39,11 @@ class LoopbackCamera:
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.host = f"127.0.0.1:{self._server.server_port}"
-        self.url = f"http://{self.host}/video"
+        self.url = f"{'https' if certificate else 'http'}://{self.host}/video"
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate)
+            self._server.socket = context.wrap_socket(self._server.socket, server_side=True)
 
     def show(self, frame):
         """Send this picture from now on."""
@@ -67,7 +75,7 @@ class LoopbackCamera:
         elif path == "/":
             self._send(request, 200, {"Content-Type": "text/html"}, b"<!doctype html><p>Camera")
         elif path == "/shot.jpg":
-            self._send(request, 200, {"Content-Type": "image/jpeg"}, self._jpeg)
+            self._send(request, 200, {"Content-Type": "image/jpeg"}, self.damage(self._jpeg))
         elif path == "/video":
             self._stream(request)
         else:
@@ -84,9 +92,10 @@ class LoopbackCamera:
         request.send_response(200)
         request.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
         request.end_headers()
+        headless = self.skips_first_head
         while not self._unplugged.is_set():
-            jpeg = self._jpeg
-            head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
+            jpeg = self.damage(self._jpeg)
+            head, headless = "" if headless else self.part_head.format(len(jpeg)), False
             if not self.hung:
                 request.wfile.write(head.encode() + jpeg + b"\r\n")
                 self.frames_sent += 1

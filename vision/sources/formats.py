@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+PIXEL_LIMIT = 110_000_000
+"""The most pixels that a picture may have: room for a phone's 108-megapixel mode."""
+
 PICTURE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".heic", ".heif", ".hif", ".avif", ".webp"}
     | {".tif", ".tiff", ".bmp", ".gif", ".ppm", ".pgm"}

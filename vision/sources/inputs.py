@@ -98,15 +98,27 @@ def is_input(path: Path) -> bool:
 
 def is_video(path: Path) -> bool:
     """Whether a file is a video. Its content decides where it can, and its name otherwise."""
-    from cheney.vision.sources.videos import holds_video  # which imports this module
-
     suffix = path.suffix.lower()
     if suffix in {".mjpg", ".mjpeg"}:  # a run of JPEGs begins as one JPEG does
         return True
     ordinary = os.path.isfile(path)  # noqa: PTH113 (Path's raises on too long a name)
     if ordinary and formats.is_picture(path):
         return False
-    return suffix in formats.VIDEO_SUFFIXES or (ordinary and holds_video(path))
+    return suffix in formats.VIDEO_SUFFIXES or (ordinary and _holds_video(path))
+
+
+def _holds_video(path: Path) -> bool:
+    """Whether a file is a container with a video track, whatever its name."""
+    from cheney.vision.sources.ffmpeg.decoding import Decoder, DecodingError, Failing, open_nameless
+
+    try:
+        with open_nameless(path) as file:
+            Decoder.of_file(file, bare=False).close()
+    except DecodingError as error:
+        return error.failing in (Failing.TOO_LARGE, Failing.UNKNOWN_CODEC)
+    except (OSError, MemoryError):
+        return False
+    return True
 
 
 def require_file(path: Path, megabytes: int) -> int:

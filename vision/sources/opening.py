@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from cheney.vision.sources.addresses import is_address
 from cheney.vision.sources.cameras import Camera
 from cheney.vision.sources.inputs import is_video
 from cheney.vision.sources.pictures import load_picture
 from cheney.vision.sources.shots import Shot, Source, SourceError, SourceState
-from cheney.vision.sources.streams import Stream, is_address
+from cheney.vision.sources.streams import Stream
 from cheney.vision.sources.videos import Video
 
 __all__ = ["Shot", "Source", "SourceError", "SourceState", "open_source"]

@@ -1,18 +1,14 @@
 """Loading a picture: any common format in, an upright full-size frame out."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from cheney.vision.sources.formats import RAW_SUFFIXES, open_picture
+from cheney.vision.sources.formats import PIXEL_LIMIT, RAW_SUFFIXES, open_picture
 from cheney.vision.sources.inputs import FileError, is_video, require_file
 from cheney.vision.table import Frame
-
-PIXEL_LIMIT = 110_000_000
-"""The most pixels that a picture may have: room for a phone's 108-megapixel mode."""
 
 _LARGEST_FILE = 1000  # megabytes: that many pixels, uncompressed, in 16 bits
 _BEHIND_TRANSPARENCY = (192, 192, 192)  # a grey that shows both black ink and a white card's edge
@@ -54,8 +50,12 @@ def load_picture(path: Path | str) -> Frame:
 
 def _frame(image: Image.Image) -> Frame:
     image.load()
-    with suppress(SyntaxError, ValueError, OSError):  # broken metadata does not spoil the pixels
+    try:
         ImageOps.exif_transpose(image, in_place=True)
+    except MemoryError:
+        raise
+    except Exception:
+        pass  # Pillow turns the pixels before it rewrites the tags, which fails on any odd one
     white = _white_level(image)
     frame = np.empty((image.height, image.width, 3), np.uint8)
     # In strips, since converting 48 megapixels at once would hold two more copies of them.

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from io import BufferedReader, FileIO
 from itertools import chain
 from pathlib import Path
 
+from cheney.vision.sources.formats import PIXEL_LIMIT
 from cheney.vision.sources.inputs import printable
-from cheney.vision.sources.pictures import PIXEL_LIMIT
 from cheney.vision.sources.shots import Shot, SourceError
 
 _USUAL_RATE = 30.0
@@ -28,9 +27,9 @@ class Video:
         self.cut_off_at: float | None = None
         """Once it has been read: when it broke off, if its data stops short."""
         with self._explained(), ExitStack() as stack:
-            from cheney.vision.sources.ffmpeg.decoding import Decoder
+            from cheney.vision.sources.ffmpeg.decoding import Decoder, open_nameless
 
-            file = stack.enter_context(_nameless(path))
+            file = stack.enter_context(open_nameless(path))
             self._decoder = stack.enter_context(closing(Decoder.of_file(file)))
             frames = self._decoder.frames()
             if (first := next(frames, None)) is None:
@@ -90,26 +89,3 @@ class Video:
 
     def _error(self, cause: str) -> SourceError:
         return SourceError(f"{printable(self.name)}: {cause}")
-
-
-def holds_video(path: Path) -> bool:
-    """Whether a file is a container with a video track, whatever its name."""
-    from cheney.vision.sources.ffmpeg.decoding import Decoder, DecodingError, Failing
-
-    try:
-        if not path.is_file():  # opening a pipe would wait for ever
-            return False
-        with _nameless(path) as file:
-            Decoder.of_file(file, bare=False).close()
-    except DecodingError as error:
-        return error.failing in (Failing.TOO_LARGE, Failing.UNKNOWN_CODEC)
-    except (OSError, MemoryError):
-        return False
-    return True
-
-
-def _nameless(path: Path) -> BufferedReader:
-    """The open file. FFmpeg would guess a format from its name, and read `%d` as a pattern."""
-    file = FileIO(path)
-    file.name = ""
-    return BufferedReader(file)

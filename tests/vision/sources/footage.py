@@ -27,18 +27,22 @@ def write(path, frames, rate=10):
     return path
 
 
-def encode(path, frames, codec="libx264", pixels="yuv420p", times=None, sound=None, aspect=1):
+def encode(
+    path, frames, codec="libx264", pixels="yuv420p", times=None, sound=None, aspect=1, matrix=2
+):
     """As another program would, at ten frames a second. `sound` is when a tone starts and ends."""
     import av
 
     with av.open(path, "w", "mpegts" if path.suffix == ".mts" else None) as container:
         track = container.add_stream(codec, 10, pix_fmt=pixels, time_base=Fraction(1, 100))
-        track.height, track.width = frames[0].shape[:2]
+        track.codec_context.height, track.codec_context.width = frames[0].shape[:2]
         track.codec_context.sample_aspect_ratio = Fraction(aspect)
+        track.codec_context.colorspace = matrix
         audio = sound and container.add_stream("aac", 44100, layout="mono")
         for number, picture in enumerate(frames):
             frame = av.VideoFrame.from_ndarray(picture, "bgr24")
-            frame.time_base = Fraction(1, 100)
+            frame = frame.reformat(format=pixels)
+            frame.time_base, frame.colorspace = Fraction(1, 100), matrix
             frame.pts = round(100 * times[number]) if times else 10 * number
             container.mux(track.encode(frame))
         container.mux(track.encode(None))

@@ -35,7 +35,8 @@ def test_an_mp4_is_h264_that_a_browser_can_start_at_once(tmp_path):
     path = write(tmp_path / "film.mp4", [odd] * 3)
     with av.open(path) as container:
         [track] = container.streams
-        assert (track.name, track.pix_fmt, track.width, track.height) == ("h264", "yuv420p", 64, 48)
+        codec = track.codec_context
+        assert (codec.name, codec.pix_fmt, codec.width, codec.height) == ("h264", "yuv420p", 64, 48)
     assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
     assert next(Video(path).shots()).frame[20, 20] == pytest.approx((40, 40, 200), abs=4)
 

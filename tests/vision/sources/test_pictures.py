@@ -86,6 +86,14 @@ def test_heic(name):
     assert_looks_like(load_picture(SAMPLES / f"{name}.heic"), quarters())
 
 
+def test_a_picture_is_turned_although_another_tag_has_the_wrong_type(load):
+    orientation = struct.pack("<HHIHH", ExifTags.Base.Orientation, 3, 1, 6, 0)
+    resolution_as_text = struct.pack("<HHI4s", ExifTags.Base.XResolution, 2, 3, b"72")
+    exif = b"Exif\0\0II*\0" + struct.pack("<IH", 8, 2) + orientation + resolution_as_text + bytes(4)
+    stored = quarters().transpose(Image.Transpose.ROTATE_90)
+    assert_looks_like(load(encoded(stored, "JPEG", exif=exif)), quarters())
+
+
 @pytest.mark.parametrize("exif", [turned_by(0), turned_by(9), b"Exif\x00\x00rubbish"])
 @pytest.mark.parametrize("name", ["JPEG", "PNG", "WEBP"])
 def test_nonsense_in_the_metadata_is_ignored(load, name, exif):

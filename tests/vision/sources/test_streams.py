@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cheney.vision.sources.opening import SourceError, open_source
-from cheney.vision.sources.streams import is_address, public_name
+from cheney.web.certificate import kept_certificate
 from tests.loopback import LoopbackCamera
 from tests.vision.sources.footage import grey
 
@@ -67,11 +67,53 @@ def test_a_stream_that_refuses_is_named_without_its_password(camera, capfd):
     assert capfd.readouterr().err == ""
 
 
-@pytest.mark.parametrize("text", ["10.0.0.2", "[::1]:81", "phone:4747/video", "phone.local"])
-def test_an_address_needs_no_scheme(text):
-    assert is_address(text) and public_name(text) == f"http://{text}"
+def test_a_password_may_hold_a_urls_own_delimiters(camera):
+    camera.password = "a/b?c#d@e"
+    assert first_shape(f"http://me:{camera.password}@{camera.host}/video") == (360, 640)
 
 
-@pytest.mark.parametrize("text", ["0", "c920", "046d:0825", "HD Cam: HD Cam", "a.mp4", r"C:\1.mp4"])
-def test_a_cameras_name_or_a_file_is_no_address(text):
-    assert not is_address(text)
+@pytest.mark.parametrize("path", ["/video", "/shot.jpg"])
+@pytest.mark.parametrize("ending", [b"", b"\xff\xd9"])
+@pytest.mark.parametrize("share", [0.2, 0.9])
+def test_a_jpeg_that_is_cut_short_never_becomes_a_frame(camera, path, ending, share):
+    noise = np.random.default_rng(0).integers(0, 100, (360, 640, 3), np.uint8)
+    camera.show(noise)
+    shots = open_source(camera.host + path).shots()
+    next(shots)
+    camera.damage = lambda jpeg: jpeg[: int(share * len(jpeg))] + ending
+    camera.show(noise + 150)
+    with pytest.raises(SourceError, match="reconnect by itself"):
+        for shot in islice(shots, 600):
+            assert np.abs(shot.frame.mean(axis=(1, 2)) - 50).max() < 10
+
+
+@pytest.mark.parametrize("headless", [False, True])
+@pytest.mark.parametrize(
+    "head",
+    [
+        "--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {}\r\n\r\n",
+        "--frame\r\nContent-Type: image/jpg\r\nContent-Length: {}\r\n\r\n",
+        "--frame\r\nContent-Length: {}\r\n\r\n",
+        "--frame\r\n\r\n",
+    ],
+)
+def test_a_stream_that_bends_the_multipart_format_stays_connected(head, headless):
+    with LoopbackCamera(fps=50) as camera:
+        camera.part_head, camera.skips_first_head = head, headless
+        shots = islice(open_source(camera.url).shots(), 8)
+        assert [shot.frame.shape for shot in shots] == [(360, 640, 3)] * 8
+
+
+def test_a_camera_may_sign_its_own_certificate():
+    with LoopbackCamera(certificate=kept_certificate()) as camera:
+        assert first_shape(camera.url) == (360, 640)
+
+
+def test_opening_a_stream_warns_of_nothing(camera, recwarn):
+    first_shape(camera.url)
+    assert [str(one.message) for one in recwarn if one.category is not ResourceWarning] == []
+
+
+def test_a_protocol_that_cannot_be_read_is_named():
+    with pytest.raises(SourceError, match="cannot open srt://"):
+        open_source("srt://127.0.0.1:9000")

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from cheney.vision.sources.inputs import is_video
 from cheney.vision.sources.shots import SourceError
-from cheney.vision.sources.videos import Video, holds_video
+from cheney.vision.sources.videos import Video
 from tests.vision.sources.footage import encode, grey, levels, write
 
 NOISE = np.random.default_rng(0).integers(0, 255, (40, 48, 64, 3), np.uint8)
@@ -67,6 +68,7 @@ def test_a_variable_rate_keeps_its_times_and_long_frames_are_repeated(tmp_path):
         ("ten-bit.mov", "libx264", "yuv420p10le"),
         ("released-overlay.mp4", "mpeg4", "yuv420p"),
         ("camcorder.mts", "libx264", "yuv420p"),
+        ("recorder.flv", "libx264", "yuv420p"),
         ("run.mjpeg", "mjpeg", "yuvj420p"),
     ],
 )
@@ -74,6 +76,41 @@ def test_the_usual_codecs_are_read_from_time_zero(tmp_path, name, codec, pixels)
     frames = [np.full((64, 64, 3), level, np.uint8) for level in (0, 50, 100)]
     path = encode(tmp_path / name, frames, codec, pixels)
     assert levels(path) == [0, 50, 100] and next(Video(path).shots()).time == 0
+
+
+def test_a_program_stream_which_has_no_list_of_tracks_is_read(tmp_path):
+    assert levels(encode(tmp_path / "dvd.mpg", [grey(100)] * 3, "libx264")) == [100] * 3
+
+
+@pytest.mark.parametrize("matrix", [1, 2, *range(4, 15)])
+def test_every_colour_matrix_is_read(tmp_path, matrix):
+    path = encode(tmp_path / "a.mp4", [grey(100)] * 2, pixels="yuv444p", matrix=matrix)
+    assert levels(path) == [100] * 2
+
+
+def test_a_tag_that_is_not_utf8_does_no_harm(tmp_path):
+    path = write(tmp_path / "a.mp4", [grey(100)] * 2)
+    data = path.read_bytes()
+    assert b"Lavf" in data and b"VideoHandler" in data
+    path.write_bytes(data.replace(b"Lavf", b"Caf\xe9").replace(b"VideoH", b"Vid\xe9oH"))
+    assert levels(path) == [100] * 2
+
+
+@pytest.mark.parametrize(("side", "count"), [(16, 3), (128, 1)])
+def test_a_preview_or_a_still_before_the_main_track_is_passed_over(tmp_path, side, count):
+    import av
+
+    tracks = [(np.zeros((side, side, 3), np.uint8), count), (grey(100), 3)]
+    with av.open(tmp_path / "two.mp4", "w") as container:
+        streams = [
+            container.add_stream("mpeg4", 10, width=picture.shape[1], height=picture.shape[0])
+            for picture, _ in tracks
+        ]
+        for stream, (picture, frames) in zip(streams, tracks, strict=True):
+            for _ in range(frames):
+                container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "bgr24")))
+            container.mux(stream.encode(None))
+    assert levels(tmp_path / "two.mp4") == [100] * 3
 
 
 def test_pixels_that_are_not_square_are_made_so(tmp_path):
@@ -129,7 +166,7 @@ def test_a_video_is_told_from_other_files_by_its_content(tmp_path):
     shutil.copy(Path(__file__).with_name("samples") / "upright.heic", tmp_path)
     (tmp_path / "empty").touch()
     (tmp_path / "folder").mkdir()
-    assert [path.name for path in tmp_path.iterdir() if holds_video(path)] == ["clip.dat"]
+    assert [path.name for path in tmp_path.iterdir() if is_video(path)] == ["clip.dat"]
 
 
 def test_pyav_is_loaded_only_when_it_is_needed_and_after_opencv():

@@ -33,15 +33,15 @@ class Encoder:
                 self._container = av.open(name, "w", "avi", options={"flush_packets": "1"})
                 quality = {"qmin": "2", "qmax": "4"}
                 self._track = self._container.add_stream("mjpeg", self._rate, quality)
-                self._track.pix_fmt = "yuvj420p"
+                self._track.codec_context.pix_fmt = "yuvj420p"
             else:
                 self._container = av.open(name, "w", "mp4", options={"movflags": "+faststart"})
                 # With no frames held back to look ahead, a large picture needs far less memory.
                 quality = {"preset": "veryfast", "tune": "zerolatency", "crf": str(crf)}
                 self._track = self._container.add_stream("h264", self._rate, quality)
-                self._track.pix_fmt = "yuv420p"
+                self._track.codec_context.pix_fmt = "yuv420p"
                 self._track.codec_context.colorspace = _BT601
-            self._track.width, self._track.height = size
+            self._track.codec_context.width, self._track.codec_context.height = size
             self._sound = _sound_of(sound)
             self._next_sound = next(self._sound, None)
             if self._next_sound:
@@ -53,7 +53,7 @@ class Encoder:
         with _explained():
             frame = self._reformatter.reformat(
                 av.VideoFrame.from_ndarray(pixels, "bgr24"),
-                format=self._track.pix_fmt,
+                format=self._track.codec_context.pix_fmt,
                 dst_colorspace=Colorspace.ITU601,
             )
             frame.pts, frame.time_base = number, 1 / self._rate
