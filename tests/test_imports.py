@@ -28,12 +28,14 @@ LAYERS = """
     cheney.vision.recogniser
     cheney.vision.track
     cheney.round
+    cheney.pipeline
     cheney.storage
     cheney.render
     cheney.camera
     cheney.web
     cheney.perform cheney.rehearse cheney.review cheney.evaluate cheney.learn cheney.demo \
-        cheney.home cheney.mind_reader
+        cheney.mind_reader
+    cheney.home
     cheney.api
     cheney
     cheney.cli
