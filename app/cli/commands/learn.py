@@ -7,16 +7,15 @@ from pathlib import Path
 
 from cheney.cli.output import add_json_option, print_json
 from cheney.cli.watching import add_view_options, view_from
-from cheney.learn.checkup import Checkup, check_up
-from cheney.learn.showing import Showing
-from cheney.models.runtime import open_network
+from cheney.learn.collecting import SuitCollector, SuitProgress, samples_from_photos
+from cheney.learn.fitting import is_learned, learn_deck
+from cheney.learn.shown_cards import MisplacedCardError
 from cheney.storage.deck_samples import DeckError, Samples
-from cheney.storage.decks import deck_path, read_deck, save_deck
 from cheney.tricks.cards import Card, Rank, Suit
 from cheney.tricks.errors import CheneyError
-from cheney.tricks.notation import spell
 from cheney.vision.sources.inputs import find_inputs
 from cheney.vision.sources.opening import open_source
+from cheney.vision.sources.shots import Source
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,20 +39,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Collect, check, fit and keep."""
-    path = deck_path(options.name)
-    if path.exists():
-        read_deck(path)  # a damaged or newer file is never written over
-        if not options.replace:
-            raise DeckError(f"{options.name!r} is learned already. Add --replace, or name another.")
-    samples = _collect(options)
-    reader = open_network("reader")
-    checkup = check_up(reader, samples)
-    save_deck(options.name, samples, reader)
+    if is_learned(options.name) and not options.replace:
+        raise DeckError(f"{options.name!r} is learned already. Add --replace, or name another.")
+    try:
+        samples = _collect(options)
+    except MisplacedCardError as error:
+        raise DeckError(f"{error} Give the order of the suits with --suits.") from None
+    checkup = learn_deck(options.name, samples, options.replace)
     if options.json:
         cards = {key: [str(c) for c in getattr(checkup, key)] for key in ("weak", "unchecked")}
         print_json({"deck": options.name, **vars(checkup), **cards})
     else:
-        print(_summary(options.name, checkup))
+        print(f"Learned {options.name}. Use it with --deck {options.name}")
+        print(*checkup.sentences(), sep="\n")
     return 0
 
 
@@ -63,24 +61,35 @@ def _collect(options: argparse.Namespace) -> Samples:
     if options.photos and options.source:
         raise DeckError("Photos and --source were both given. Give one or the other.")
     order = [Card(rank, Suit(letter)) for letter in options.suits for rank in Rank]
-    showing = Showing(order, view_from(options))
+    view = view_from(options)
     if options.photos:
-        return showing.from_photos(found.path for found in find_inputs(options.photos, _refuse))
-    shots = open_source(options.source or "0").shots()
-    return showing.from_camera(shots, lambda line: print(line, file=sys.stderr, flush=True))
+        paths = (found.path for found in find_inputs(options.photos, _refuse))
+        return samples_from_photos(paths, order, view)
+    source = open_source(options.source or "0")
+    return _from_source(source, SuitCollector(order, view, bool(options.seat) or source.recorded))
+
+
+def _from_source(source: Source, collector: SuitCollector) -> Samples:
+    told: SuitProgress | None = None
+    for shot in source.shots():
+        collector.see(shot)
+        if (progress := collector.progress) is None:
+            return collector.samples()
+        if progress != told:
+            print(_instruction(progress, told), file=sys.stderr, flush=True)
+        told = progress
+    awaited = told.suit.name.lower() if told else "cards"
+    raise DeckError(f"The source ended before the 13 {awaited} lay still. Show all four suits.")
+
+
+def _instruction(progress: SuitProgress, before: SuitProgress | None) -> str:
+    if before is None or progress.suit != before.suit:
+        clear, suit = "Clear the table. " if before else "", progress.suit.name.lower()
+        return f"{clear}Lay the {suit}, ace to king, apart, in rows that read like a page."
+    if progress.order_unknown:
+        return "  The ranks do not show which end is the ace. Give --seat, or try --mirrored."
+    return f"  {progress.misplaced or f'{progress.in_view} of 13 in view'}"
 
 
 def _refuse(error: CheneyError) -> None:
     raise error  # a photo that is left out would shift the name of every later card
-
-
-def _summary(name: str, checkup: Checkup) -> str:
-    lines = [f"Learned {name}. Use it with --deck {name}"]
-    if len(checkup.unchecked) < len(Rank) * len(Suit):
-        shares = f"{checkup.before:.0%} before, {checkup.after:.0%} now"
-        lines.append(f"Indices read in views that were kept back: {shares}.")
-    if checkup.weak:
-        lines.append(f"Still weak: {spell(checkup.weak)}. Learn again, closer and in better light.")
-    if checkup.unchecked:
-        lines.append(f"Seen only once, so not checked: {spell(checkup.unchecked)}.")
-    return "\n".join(lines)

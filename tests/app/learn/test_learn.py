@@ -1,6 +1,9 @@
 import json
 import os
+import re
 import shutil
+from contextlib import closing
+from itertools import count
 from pathlib import Path
 
 import cv2
@@ -9,13 +12,14 @@ import pytest
 
 from benchmarks.learning import photograph_suits, score_hands
 from cheney.demo.scenes import Placed, scene
-from cheney.learn.showing import Showing
+from cheney.learn.collecting import SuitCollector, SuitProgress
 from cheney.models.runtime import open_network
 from cheney.storage.decks import deck_path, open_deck, read_deck
 from cheney.tricks.cards import DECK
 from cheney.vision.assemble.cards import NAMED
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.recogniser import Recogniser
+from cheney.vision.sources.film import Film
 from cheney.vision.sources.shots import Shot
 from cheney.vision.table import View
 from datasets.chance import Chance
@@ -150,15 +154,36 @@ def test_a_deck_shown_wrongly_is_not_learned(tmp_path, monkeypatch, cards, cause
     assert cause in ran.err
 
 
-def test_a_camera_takes_each_suit_once_it_lies_still():
-    frames = []
+def show(collector, frames, clock):
+    for frame in frames:
+        collector.see(Shot(frame, next(clock) / 2))
+    return collector.progress
+
+
+def test_a_camera_opposite_the_user_takes_each_suit_once_it_lies_still():
+    collector, clock = SuitCollector(DECK, View(), seat_known=False), count()
     for n in range(0, 52, 13):
         suit = DECK[n : n + 13]
-        frames += [suit_scene(suit[:9]), *[suit_scene(suit)] * 7, scene([])]
-    said = []
-    shots = (Shot(frame, n / 2) for n, frame in enumerate(frames))
-    samples = Showing(DECK, View()).from_camera(shots, said.append)
+        part, whole = (cv2.rotate(suit_scene(cards), cv2.ROTATE_180) for cards in (suit[:9], suit))
+        assert show(collector, [scene([]), part], clock) == SuitProgress(suit[0].suit, 9)
+        progress = show(collector, [whole] * 4, clock)
+        assert progress is None if n == 39 else progress.must_clear
+    samples = collector.samples()  # which refuses a king in the ace's place
     assert np.bincount(samples.cards[samples.cards >= 0]).tolist() == [6] * 52
-    assert [line.split("Lay the ")[1][:5] for line in said if "Lay" in line] == [
-        *("clubs", "diamo", "heart", "spade")
-    ]
+
+
+def test_a_camera_takes_no_suit_whose_order_is_wrong_or_cannot_be_told():
+    collector, clock = SuitCollector(DECK, View(), seat_known=False), count()
+    swapped = suit_scene([DECK[1], DECK[0], *DECK[2:13]])
+    assert "2C lies where AC should" in show(collector, [swapped] * 3, clock).misplaced
+    shuffled = suit_scene([DECK[5 * n % 13] for n in range(13)])
+    assert show(collector, [shuffled], clock) == SuitProgress(DECK[0].suit, 13, order_unknown=True)
+
+
+def test_the_command_says_what_to_lay_and_which_suit_a_video_lacks(tmp_path):
+    with closing(Film(tmp_path / "deck.mp4", 2)) as film:
+        for n in range(4):
+            film.add(Shot(suit_scene(DECK[:13]), n / 2))
+    ran = cheney("learn mine --source", tmp_path / "deck.mp4")
+    assert (ran.status, deck_path("mine").exists()) == (2, False)
+    assert re.search("(?s)Lay the clubs.*Clear the table. Lay the diamonds.*13 diamonds", ran.err)
