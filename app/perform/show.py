@@ -33,7 +33,7 @@ def performing(
     `camera` is the key under which a calibration is saved; `seated` says that the view is known.
     """
     staging = load_staging()
-    act = act or staging.routine
+    act = act or staging.routine or Act.MAGICIAN
     round = Round(trick, act, group).after(Recast(act, Intake.TABLE if live else Intake.TYPED))
     if live is None:
         round = round.after(TableUnsettled("There is no camera. Enter the cards by hand."))

@@ -2,12 +2,13 @@
 
 import re
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 from cheney.storage.home import changing_home, home, write_atomically
 from cheney.storage.settings import read_settings, update_settings
 from cheney.storage.text import read_text
-from cheney.tricks.errors import CheneyWarning, ConventionError
+from cheney.tricks.errors import CheneyError, CheneyWarning, ConventionError
 from cheney.tricks.five_card.convention import ALIASES, DEFAULT_NAME, PRESETS, Convention
 from cheney.tricks.five_card.convention_file import from_toml, to_toml
 
@@ -28,6 +29,20 @@ def saved_names() -> list[str]:
 def default_name() -> str:
     """The convention that is used when none is asked for."""
     return str(read_settings().get("convention", DEFAULT_NAME))
+
+
+def is_chosen() -> bool:
+    """Whether the user has said which convention is theirs."""
+    return "convention" in read_settings()
+
+
+def usable_conventions() -> dict[str, Convention]:
+    """The presets and the user's own conventions by name, without any whose file is damaged."""
+    conventions = dict(PRESETS)
+    for name in saved_names():
+        with suppress(CheneyError):
+            conventions.setdefault(name, _read_file(_saved_path(name)))
+    return conventions
 
 
 def known_name(name: str) -> str | None:

@@ -17,7 +17,8 @@ MOST_LINES = 8
 class Staging:
     """The performer's choices, which hold from one show to the next."""
 
-    routine: Act = Act.MAGICIAN
+    routine: Act | None = None
+    """The routine on which the show opens. None until the performer has been asked."""
     pace: Pace = Pace.STEADY
     table: bool = False
     """The audience's screen shows the row, once it is locked or revealed."""
@@ -74,4 +75,10 @@ def load_staging() -> Staging:
 
 
 def save_staging(staging: Staging) -> None:
-    update_settings(staging=asdict(staging))
+    """Store the choices that have been made."""
+    update_settings(staging={k: v for k, v in asdict(staging).items() if v is not None})
+
+
+def choose_routine(routine: Act) -> None:
+    """Store the routine on which the show opens."""
+    save_staging(replace(load_staging(), routine=routine))

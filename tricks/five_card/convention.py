@@ -121,6 +121,27 @@ class Convention:
             return self.base[(round - 1) % len(self.base)]
         return sum(card.rank for card in shown) % 4 or 4
 
+    @property
+    def in_words(self) -> str:
+        """The whole convention in a few sentences, for someone who has not seen its settings."""
+        suits = ", ".join(Suit(letter).name.lower() for letter in self.suits)
+        ranks = {"low": "ace low", "high": "ace high", "king-low": "king lowest, then ace"}[
+            self.ace
+        ]
+        if self.sort == "rank-first":
+            order = f"Rank comes first, {ranks}. Ties go by suit, from low to high: {suits}."
+        else:
+            order = f"Suit comes first, from low to high: {suits}. Then rank, {ranks}."
+        places = ("first", "second", "third", "fourth")
+        if isinstance(self.base, int):
+            base = f"the {places[self.base - 1]} card"
+        elif isinstance(self.base, tuple):
+            base = f"the {', then the '.join(places[n - 1] for n in self.base)} card, a round each"
+        else:
+            base = "the card whose place is the sum of the four ranks, less fours"
+        table = f" The orders for 1 to 6 are {', '.join(self.table)} (low, middle, high)."
+        return f"{order} Count {self.count} from {base}.{table * (self.table != STANDARD_TABLE)}"
+
     def describe(self) -> dict[str, str]:
         """A sentence for each setting."""
         first, second = ("rank", "suit") if self.sort == "rank-first" else ("suit", "rank")

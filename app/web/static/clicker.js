@@ -52,7 +52,7 @@ export async function fullScreen() {
   if (document.fullscreenElement) return;
   try {
     await document.documentElement.requestFullscreen({ keyboardLock: "browser" });
-    await navigator.keyboard?.lock(["Escape"]);
+    await /** @type {any} */ (navigator).keyboard?.lock(["Escape"]);
   } catch {
     // An iPhone has no full screen for pages, and a browser may refuse it or the lock.
   }

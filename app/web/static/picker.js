@@ -1,74 +1,63 @@
-// Naming a card with two taps or two keys: its rank and its suit.
+// Naming a card with two taps or two keys: its rank, then its suit.
 
 import { RANKS, SUITS, suitSign } from "./cards.js";
 import { el } from "./dom.js";
 
 const TEN_KEYS = ["T", "0", "1"];
 
-/** What a key press names, as { rank } or { suit }; null for any other key. */
-function cardKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return null;
-  const key = event.key.toUpperCase();
-  if (TEN_KEYS.includes(key)) return { rank: "10" };
-  if (RANKS.includes(key)) return { rank: key };
-  return Object.hasOwn(SUITS, key) ? { suit: key } : null;
-}
-
 /**
  * A keypad that calls `onPick("10H")`. Put `element` on the page and hand `press` your keydown
  * events; it returns whether it used the key. `extras` maps further choices to their labels.
+ *
+ * A suit counts only after a rank. Otherwise one doubled or lost tap would pair every later rank
+ * with the suit of the card before it, and give another valid row.
  */
 export function cardPicker(onPick, extras = {}) {
-  let chosen = {};
-  const buttons = [];
+  let rank = null;
 
-  function choose(part) {
-    chosen = { ...chosen, ...part };
-    const { rank, suit } = chosen;
-    if (rank && suit) chosen = {};
-    light();
-    if (rank && suit) onPick(rank + suit);
+  function chooseRank(next) {
+    rank = next;
+    for (const key of suitKeys) key.style.opacity = rank ? "" : "0.55";
+    for (const key of rankKeys) key.setAttribute("aria-pressed", String(key.textContent === rank));
   }
 
-  function light() {
-    for (const [button, { rank, suit }] of buttons) {
-      button.setAttribute("aria-pressed", rank ? rank === chosen.rank : suit === chosen.suit);
-    }
+  function pick(card) {
+    chooseRank(null);
+    onPick(card);
   }
 
-  function key(part, label, content) {
-    const attributes = { type: "button", "aria-label": label, onclick: () => choose(part) };
-    const button = el("button", attributes, content);
-    buttons.push([button, part]);
-    return button;
+  function chooseSuit(suit) {
+    if (rank) pick(rank + suit);
+    else for (const key of rankKeys) key.animate({ borderColor: ["#e9c46a", "#e9c46a"] }, 500);
   }
 
-  const suitKey = ([suit, name]) => key({ suit }, name, suitSign(suit));
-  const extraKey = ([value, label]) =>
-    el("button", { type: "button", onclick: () => onPick(value) }, label);
+  const key = (label, onclick, content = label) =>
+    el("button", { type: "button", "aria-label": label, onclick }, content);
+  const rankKeys = RANKS.map((one) => key(one, () => chooseRank(one)));
+  const suitKeys = Object.entries(SUITS).map(([suit, name]) =>
+    key(name, () => chooseSuit(suit), suitSign(suit)),
+  );
+  const extraKeys = Object.entries(extras).map(([card, label]) => key(label, () => pick(card)));
   const element = el(
     "div",
     { class: "picker" },
-    el(
-      "div",
-      { class: "ranks" },
-      RANKS.map((rank) => key({ rank }, rank, rank)),
-    ),
-    el("div", { class: "suits" }, Object.entries(SUITS).map(suitKey)),
-    el("div", { class: "extras" }, Object.entries(extras).map(extraKey)),
+    el("div", { class: "ranks" }, rankKeys),
+    el("div", { class: "suits" }, suitKeys),
+    el("div", { class: "extras" }, extraKeys),
   );
+  chooseRank(null);
 
   return {
     element,
     press(event) {
-      const part = cardKey(event);
-      // Keys go rank first, so that one lost key cannot pair each suit with the next card's rank.
-      if (part?.rank || (part && chosen.rank)) choose(part);
-      return Boolean(part);
+      if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return false;
+      const typed = event.key.toUpperCase();
+      if (TEN_KEYS.includes(typed)) chooseRank("10");
+      else if (RANKS.includes(typed)) chooseRank(typed);
+      else if (Object.hasOwn(SUITS, typed)) chooseSuit(typed);
+      else return false;
+      return true;
     },
-    clear() {
-      chosen = {};
-      light();
-    },
+    clear: () => chooseRank(null),
   };
 }

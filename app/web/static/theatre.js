@@ -6,7 +6,10 @@ import { $, el, svg } from "./dom.js";
 const MUSING_MS = 5000;
 const LONG_LINE = 70;
 
-/** Draw the stage, and return its scenes. `speak` is given each line that could be said aloud. */
+/**
+ * Draw the stage, and return its scenes.
+ * @param {(line: string) => unknown} [speak] is given each line that could be said aloud
+ */
 export function theatre(speak = () => {}) {
   let timer;
 
