@@ -24,12 +24,6 @@ _LEAST_INK = 45
 _LEAST_SHARPNESS = 0.3
 _SHORTEST_CARD = 110
 _CARDS_ACROSS = 5.5
-_COVERED = 40
-
-
-def is_covered(frame: Frame) -> bool:
-    """Whether the picture is as dark as a covered lens."""
-    return bool(np.percentile(frame[::16, ::16], 99) < _COVERED)
 
 
 def warnings(frame: Frame, table: Table) -> tuple[str, ...]:

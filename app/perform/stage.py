@@ -9,10 +9,10 @@ from pathlib import Path
 from starlette.responses import JSONResponse
 
 from cheney.camera.calibration import Calibration, calibrate
-from cheney.camera.conditions import is_covered
 from cheney.camera.live import Live, Status
 from cheney.perform.controls import add_controls
 from cheney.perform.gate import audience_view
+from cheney.perform.lens import is_covered
 from cheney.perform.orders import event_of
 from cheney.perform.row_photo import RowPhoto
 from cheney.perform.views import marks_of, performer_view
