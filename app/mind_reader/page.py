@@ -1,21 +1,30 @@
 """Writing the mind reader's page. Its script holds no rule: it looks up the engine's tables."""
 
-from cheney.render.templates import template
+from pathlib import Path
+
 from cheney.round.patter import MIND_READING, Pace
+from cheney.storage.conventions import usable_conventions
 from cheney.tricks.cards import DECK
 from cheney.tricks.five_card.convention import Convention
 from cheney.tricks.results import Json
-from cheney.web.inline import inlined
+from cheney.web.questions import offered_conventions
+from cheney.web.templates import render
 
 
-def mind_reader(convention: Convention) -> str:
-    """One HTML page that loads nothing else."""
-    package = "cheney.mind_reader"
-    return template(package, "reader.html").render(
-        style=inlined("base.css theatre.css", package, "reader.css"),
-        script=inlined("dom.js cards.js picker.js theatre.js", package, "reader.js"),
-        tables=_tables(convention),
-    )
+def mind_reader(convention: Convention | None) -> str:
+    """One HTML page that loads nothing else. With no convention, it asks for one when opened."""
+    conventions = {"": convention} if convention else usable_conventions()
+    data = {
+        "tables": {name: _tables(one) for name, one in conventions.items()},
+        "offered": None if convention else offered_conventions(),
+        "reveals": {
+            str(card): {"title": f"The {card.words}", "beats": Pace.STEADY.beats([card])}
+            for card in DECK
+        },
+        "seconds": Pace.STEADY.seconds,
+        "stall": MIND_READING["stalling"][0],
+    }
+    return render(Path(__file__).with_name("reader.html"), data=data)
 
 
 def _tables(convention: Convention) -> Json:
@@ -30,8 +39,6 @@ def _tables(convention: Convention) -> Json:
                 pattern: str(convention.count_from(card, distance))
                 for distance, pattern in enumerate(convention.table, 1)
             },
-            "title": f"The {card.words}",
-            "beats": Pace.STEADY.beats([card]),
         }
         for card in DECK
     }
@@ -39,6 +46,4 @@ def _tables(convention: Convention) -> Json:
         "cards": cards,
         "slots": [[convention.base_slot(row, n + 1) for row in remainders] for n in range(rounds)],
         "rotates": convention.rotates,
-        "seconds": Pace.STEADY.seconds,
-        "stall": MIND_READING["stalling"][0],
     }

@@ -1,11 +1,14 @@
 // A spectator taps four cards, and the page names the fifth.
 
-import { cardElement, cardName } from "../web/static/cards.js";
-import { $, el } from "../web/static/dom.js";
-import { cardPicker } from "../web/static/picker.js";
-import { theatre } from "../web/static/theatre.js";
+import { cardElement, cardName } from "/static/cards.js";
+import { chooseConvention } from "/static/convention.js";
+import { $, el } from "/static/dom.js";
+import { cardPicker } from "/static/picker.js";
+import { ignoreDoubleTaps } from "/static/presses.js";
+import { theatre } from "/static/theatre.js";
 
-const TABLES = JSON.parse($("#tables").textContent);
+const DATA = JSON.parse($("#data").textContent);
+const STORED_CONVENTION = "cheney-mind-reader";
 const ASKS = [
   "Four cards lie before you. Show me the first, on your left.",
   "And the second?",
@@ -15,9 +18,9 @@ const ASKS = [
 
 /** The card that a row signals in a round, or null if it is impossible. */
 function fifth(row, round) {
-  const cards = row.map((card) => TABLES.cards[card]);
+  const cards = row.map((card) => tables.cards[card]);
   const total = cards.reduce((sum, { value }) => sum + value, 0);
-  const [base] = cards.splice(TABLES.slots[(round - 1) % TABLES.slots.length][total % 4] - 1, 1);
+  const [base] = cards.splice(tables.slots[(round - 1) % tables.slots.length][total % 4] - 1, 1);
   const pattern = cards.map(
     ({ place }) => "LMH"[cards.filter((other) => other.place < place).length],
   );
@@ -27,15 +30,17 @@ function fifth(row, round) {
 
 const scenes = theatre();
 const keypad = cardPicker(take);
-const counter = $("#sitting input");
+const counter = $("#round input");
 let row = [null, null, null, null];
 let place = 0; // the slot that the next card goes to; -1 when the row is full
 let answering = false;
+let convention = ""; // its name, if the page had to ask for it
+let tables;
 
-// The round's number is kept in the address, so that a reload keeps it.
+// The address keeps the round and the convention, for a reload or for a link sent to a spectator.
 function setRound(number) {
   counter.value = Number.isInteger(number) && number > 0 ? number : 1;
-  if (TABLES.rotates) location.replace(`#${counter.value}`);
+  if (tables.rotates || convention) location.replace(`#${counter.value}/${convention}`);
 }
 
 function draw(label, action) {
@@ -77,7 +82,7 @@ function answer() {
   const card = fifth(row, counter.valueAsNumber);
   if (card === null) {
     scenes.muse("stalling", [
-      TABLES.stall,
+      DATA.stall,
       "Have I seen them rightly? Touch any card that I mistook.",
     ]);
     draw("Show the cards again", begin);
@@ -85,7 +90,7 @@ function answer() {
   }
   answering = true;
   draw("Once more", null);
-  scenes.reveal({ cards: [card], ...TABLES.cards[card], seconds: TABLES.seconds }, false, () =>
+  scenes.reveal({ cards: [card], ...DATA.reveals[card], seconds: DATA.seconds }, false, () =>
     draw("Once more", () => {
       setRound(counter.valueAsNumber + 1);
       begin();
@@ -99,9 +104,33 @@ function begin() {
   ask();
 }
 
+/** The convention that the address names, or that this browser remembers, or that is chosen now. */
+async function conventionToUse(named) {
+  let name = named;
+  try {
+    name ||= localStorage.getItem(STORED_CONVENTION);
+  } catch {
+    // A browser may give a file no storage. The address then remembers alone.
+  }
+  if (Object.hasOwn(DATA.offered, name)) return name;
+  $("#backstage").hidden = false;
+  name = await chooseConvention($("#backstage div"), DATA.offered);
+  $("#backstage").hidden = true;
+  try {
+    localStorage.setItem(STORED_CONVENTION, name);
+  } catch {
+    // As above.
+  }
+  return name;
+}
+
+ignoreDoubleTaps();
+const [firstRound, named] = decodeURIComponent(location.hash.slice(1)).split("/");
+if (DATA.offered) convention = await conventionToUse(named);
+tables = DATA.tables[convention];
 $("#keys").append(keypad.element);
-$("#sitting").hidden = !TABLES.rotates;
+$("#round").hidden = !tables.rotates;
 counter.onchange = () => setRound(counter.valueAsNumber);
 addEventListener("keydown", (event) => event.target !== counter && keypad.press(event));
-setRound(Number(location.hash.slice(1)));
+setRound(Number(firstRound));
 begin();

@@ -9,6 +9,8 @@ from cheney.tricks.cards import DECK, Card, Rank, Suit
 from cheney.tricks.errors import ImpossibleRowError
 from cheney.tricks.five_card.convention import PRESETS, Convention
 from cheney.tricks.five_card.variants import make_trick
+from cheney.tricks.notation import parse_cards
+from tests.answered import answered
 from tests.browser import LAPTOP, PHONE, expect
 from tests.commands import cheney
 
@@ -35,7 +37,8 @@ ODD = Convention("suit-first", "SHDC", "high", base="sum", count="down")
 def reader(tmp_path, visit):
     def reader(convention="rank-first", size=PHONE):
         file = tmp_path / "reader.html"
-        assert cheney(f"mind-reader --convention {convention} -o", file).status == 0
+        option = f"--convention {convention}" if convention else ""
+        assert cheney(f"mind-reader {option} -o", file).status == 0
         asked = []
 
         def offline(page):
@@ -96,6 +99,44 @@ def test_a_rotating_round_can_be_set_and_outlasts_a_reload(reader):
     page.reload()
     assert page.evaluate(PLAY, [["QS", "7D", "JC", "KH"]]) == ["10D"]
     expect(page.get_by_label("Reading")).to_have_value("3")
+
+
+def test_with_no_convention_chosen_it_asks_once_before_any_card_can_be_tapped(reader):
+    page = reader(None)
+    expect(page.get_by_role("heading", name="Which is lower")).to_be_visible()
+    expect(page.locator("#keys button")).to_have_count(0)
+    page.get_by_role("button", name="The king").click()
+    page.get_by_role("button", name="Yes").click()
+    expect(page.locator("#keys")).to_be_in_viewport(ratio=1)
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    row = ["3S", "KD", "7C", "AH"]
+    hidden = make_trick(convention=PRESETS["suit-first"]).reveal(parse_cards(row)).hidden
+    assert page.evaluate(PLAY, [row]) == [str(hidden)] != ["9S"]
+
+
+def test_a_convention_that_the_user_chose_is_not_asked_for(reader):
+    answered("rotating")
+    expect(reader(None).get_by_label("Reading")).to_be_visible()
+
+
+def test_a_doubled_tap_changes_no_card(reader):
+    page = reader()
+
+    def tap(*names):
+        for name in names:
+            page.get_by_role("button", name=name, exact=True).click()
+
+    tap("7", "spades", "spades", "Q", "Q", "hearts", "8", "clubs", "3", "diamonds")
+    assert page.locator("#row [data-card]").evaluate_all(
+        "cards => cards.map((card) => card.dataset.card)"
+    ) == ["7S", "QH", "8C", "3D"]
+    tap("Read my mind")
+    expect(page.locator("#line")).to_have_text("The king of spades")
+    page.get_by_role("button", name="Once more").dblclick()
+    expect(page.locator('#keys [aria-pressed="true"]')).to_have_count(0)
+    tap("3", "clubs")
+    expect(page.get_by_label("Change three of clubs")).to_be_visible()
 
 
 def test_a_bad_convention_or_place_is_refused(tmp_path):
