@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from cheney.storage.conventions import load_convention
+from cheney.storage.conventions import default_name, load_convention
 from cheney.tricks.five_card.convention import PRESETS, Convention
 from cheney.tricks.five_card.trick import Trick
 from cheney.tricks.five_card.variants import VARIANTS, make_trick
@@ -44,6 +44,12 @@ def trick_from(options: argparse.Namespace) -> Trick:
     """The trick that the options describe."""
     convention = convention_from(options)
     return make_trick(options.variant, convention, options.round, options.signal, options.deck_size)
+
+
+def name_default_convention(options: argparse.Namespace) -> None:
+    """In text output, say which convention the answers follow, unless the command named it."""
+    if not (options.json or options.convention) and trick_from(options).uses_convention:
+        print(f"Convention: {default_name()}, the default.", flush=True)
 
 
 def add_group_option(parser: argparse.ArgumentParser) -> None:

@@ -41,6 +41,8 @@ class Trick(ABC):
     """Whether a spectator picks the hidden card, and the signal travels beside the row."""
     classic_rule: ClassVar[bool] = False
     """Whether a row of ordinary cards is a base and a pattern of three, by the convention."""
+    uses_convention: ClassVar[bool] = False
+    """Whether the convention changes what a row means."""
 
     def __post_init__(self) -> None:
         if self.round < 1:

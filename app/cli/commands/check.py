@@ -3,7 +3,7 @@
 import argparse
 
 from cheney.cli.output import print_answer
-from cheney.cli.trick_options import trick_from
+from cheney.cli.trick_options import name_default_convention, trick_from
 from cheney.cli.typed import add_typed_arguments
 from cheney.tricks.notation import spell
 
@@ -24,4 +24,5 @@ def run(options: argparse.Namespace) -> int:
     if verdict.fix and verdict.remedy != str(verdict.fix):
         lines[2] += f" The row is then {spell(verdict.fix.row)}."
     print_answer(options, verdict.as_json(), "\n".join(lines), trick.explain_row(verdict.row))
+    name_default_convention(options)
     return 0 if verdict.correct else 1

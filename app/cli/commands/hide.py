@@ -3,7 +3,7 @@
 import argparse
 
 from cheney.cli.output import print_answer
-from cheney.cli.trick_options import trick_from
+from cheney.cli.trick_options import name_default_convention, trick_from
 from cheney.cli.typed import add_typed_arguments
 
 
@@ -19,4 +19,5 @@ def run(options: argparse.Namespace) -> int:
     hidden = None if options.hidden is None else trick.parse_one(options.hidden)
     layout = trick.hide(trick.parse(options.cards), hidden)
     print_answer(options, layout.as_json(), str(layout), trick.explain_hiding(layout))
+    name_default_convention(options)
     return 0

@@ -3,7 +3,7 @@
 import argparse
 
 from cheney.cli.output import print_answer
-from cheney.cli.trick_options import trick_from
+from cheney.cli.trick_options import name_default_convention, trick_from
 from cheney.cli.typed import add_typed_arguments
 from cheney.tricks.errors import ImpossibleRowError
 
@@ -20,6 +20,8 @@ def run(options: argparse.Namespace) -> int:
     except ImpossibleRowError as error:
         fields = {"act": "magician", "hidden": None, "reason": str(error)}
         print_answer(options, fields, str(error), trick.explain_row(row))
+        name_default_convention(options)
         return 1
     print_answer(options, reading.as_json(), str(reading), trick.explain(reading))
+    name_default_convention(options)
     return 0

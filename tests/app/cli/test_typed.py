@@ -91,3 +91,14 @@ def test_typed_grids():
     ran = cheney("fold --json --check", *pictures)
     assert (ran.status, ran.lines[0]["repair"]) == (1, [[1, 2]])
     assert cheney("fold --check 'AS down'").refused("16 cells, not 2")
+
+
+@pytest.mark.parametrize(
+    "line", ["hide 3S 9S AH 7C KD", "reveal 3S KD 7C AH", "check --hidden 9S 3S KD 7C AH"]
+)
+def test_text_names_the_default_convention_when_it_is_used(line):
+    assert cheney(line).out.endswith("\nConvention: rank-first, the default.\n")
+    cheney("convention default king-low")
+    assert "king-low" in cheney(line).out
+    assert "Convention" not in cheney(f"{line} --convention mit").out
+    assert "Convention" not in cheney(f"{line} --variant sum").out

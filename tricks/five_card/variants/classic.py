@@ -17,6 +17,7 @@ class Classic(Trick):
 
     name = "classic"
     classic_rule = True
+    uses_convention = True
 
     def _layouts(self, hand: Sequence[Piece]) -> Iterator[Layout]:
         convention, cards = self.convention, ordinary(hand)

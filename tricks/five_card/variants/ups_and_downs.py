@@ -14,6 +14,7 @@ class UpsAndDowns(Trick):
 
     name = "ups-and-downs"
     turns_cards = True
+    uses_convention = True
 
     def _layouts(self, hand: Sequence[Piece]) -> Iterator[Layout]:
         cards = ordinary(hand)
