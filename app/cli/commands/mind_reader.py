@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cheney.cli.trick_options import add_convention_option, convention_from
 from cheney.mind_reader.page import mind_reader
+from cheney.storage.conventions import default_name, is_chosen
 from cheney.storage.outputs import MIND_READER, write_output
 
 
@@ -24,7 +25,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    write_output(options.output, MIND_READER, mind_reader(convention_from(options)))
+    known = options.convention is not None or is_chosen()
+    page = mind_reader(convention_from(options) if known else None)
+    write_output(options.output, MIND_READER, page)
     rename = "" if options.output.suffix.lower() in (".html", ".htm") else " under a name in .html"
     print(f"Wrote {options.output}. Copy it to a phone{rename}, and open it in a browser.")
+    if known:
+        print(f"Convention: {options.convention or default_name()}.")
+    else:
+        print("It first asks which convention you use. Answer before a spectator sees it.")
+    print("Lay each row to be read from the spectator's left.")
     return 0
