@@ -19,13 +19,13 @@ from cheney.vision.assemble.inspection import Inspector
 from cheney.vision.assemble.lookalikes import with_lookalikes
 from cheney.vision.assemble.outlines import outlined
 from cheney.vision.assemble.rename import renamed
-from cheney.vision.assemble.survey import Survey
+from cheney.vision.assemble.survey import Hint, Survey
 from cheney.vision.detect.adapter import Adapter
 from cheney.vision.detect.backs import examined
 from cheney.vision.detect.bodies import Body, read_bodies
 from cheney.vision.detect.detector import Detector
 from cheney.vision.detect.locate import Box, Look, moved_spots
-from cheney.vision.detect.looking import agreed, card_height, held_up, look_again, look_from_above
+from cheney.vision.detect.looking import agreed, held_up, look_again, look_from_above
 from cheney.vision.detect.read import IndexReader, IndexReading
 from cheney.vision.geometry import Shape, Vector
 from cheney.vision.plane import LEVEL
@@ -57,22 +57,12 @@ class Recogniser:
         with self._timed("assemble"):
             return survey.table()
 
-    def survey(
-        self,
-        frame: Frame,
-        view: View = View(),  # noqa: B008
-        after: Survey | None = None,
-    ) -> Survey:
-        """Run the networks on a picture.
-
-        `after` is the survey of the frame before, whose plane and zoom are kept while they fit.
-        """
+    def survey(self, frame: Frame, view: View = View()) -> Survey:  # noqa: B008
+        """Run the networks on a picture."""
         with self._timed("locate"):
             pyramid = Pyramid(frame, flip=view.mirrored)
-            if after and (after.picture.width, after.picture.height) == frame.shape[1::-1]:
-                looks = look_from_above(
-                    self._locator, pyramid, after.look.plane, card_height(after.look)
-                )
+            if isinstance(hint := view.hint, Hint) and hint.size == frame.shape[1::-1]:
+                looks = look_from_above(self._locator, pyramid, hint.plane, hint.card_height)
             else:
                 looks = look_from_above(self._locator, pyramid, LEVEL)
         assembly, look = self._find(pyramid, *looks), looks[0]

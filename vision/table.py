@@ -13,6 +13,11 @@ Frame = NDArray[np.uint8]
 
 Point = tuple[float, float]
 
+NAMED = 0.85
+"""The confidence from which a card is named; below it, the card is unread."""
+SURE_HAND = 0.95
+"""The probability that every card is right, from which an answer is given."""
+
 
 class Seat(StrEnum):
     """The edge of the picture, once it is flipped back, at which the row is read."""
@@ -29,6 +34,8 @@ class View:
 
     seat: Seat = Seat.BOTTOM
     mirrored: bool = False
+    hint: object = field(default=None, compare=False, repr=False)
+    """The `hint` of an earlier frame's table, from which the recogniser may start."""
 
 
 class Doubt(Enum):
@@ -88,6 +95,8 @@ class Sighting:
     """The probability that a card is there at all."""
     place: Point | None = field(default=None, compare=False, repr=False)
     """Its middle, seen from straight above the table and not mirrored."""
+    indices: tuple[tuple[Point, Point], ...] = field(default=(), compare=False, repr=False)
+    """The top and the foot of each index in view, where the outline is (0,0) (1,0) (1,1) (0,1)."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +136,8 @@ class Table:
     """None when no index is in view."""
     order: Order = Order.SEAT
     """What decided the direction of `row`."""
+    hint: object = field(default=None, compare=False, repr=False)
+    """What the recogniser found out about the camera, such as the table's plane. It is opaque."""
 
     @property
     def faces(self) -> tuple[Sighting, ...]:

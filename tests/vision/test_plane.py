@@ -107,15 +107,10 @@ def test_a_card_held_up_behind_the_row_is_read(recogniser):
 
 def test_the_plane_is_kept_until_the_camera_moves(recogniser):
     first = recogniser.survey(filmed(side_by_side(HAND), LAPTOP))
-    second = recogniser.survey(filmed(side_by_side(ROW), LAPTOP), after=first)
-    still = recogniser.survey(filmed(side_by_side(ROW), LAPTOP), after=second)
+    second = recogniser.survey(filmed(side_by_side(ROW), LAPTOP), View(hint=first.table().hint))
+    after = View(hint=second.table().hint)
+    still = recogniser.survey(filmed(side_by_side(ROW), LAPTOP), after)
     assert still.picture.plane is second.picture.plane
-    moved = recogniser.survey(filmed(side_by_side(ROW), POSES["overhead"]), after=second).table()
+    moved = recogniser.survey(filmed(side_by_side(ROW), POSES["overhead"]), after).table()
     assert (spell(moved.cards), moved.doubts) == (ROW, ())
     assert moved.vantage.elevation > 60
-
-
-def test_a_known_card_lends_its_name_to_the_face_at_its_place(recogniser):
-    survey = recogniser.survey(cv2.flip(filmed(side_by_side(ROW), LAPTOP), 1), View(mirrored=True))
-    known = replace(survey.table().faces[1], card=parse_card("QD"))
-    assert spell(survey.table([known]).cards) == "3S QD 7C AH"

@@ -14,7 +14,7 @@ from cheney.tricks.notation import parse_card, spell
 from cheney.vision.assemble.cards import Assembly
 from cheney.vision.assemble.lookalikes import with_lookalikes
 from cheney.vision.pyramid import Pyramid
-from cheney.vision.table import Doubt, Seat, View
+from cheney.vision.table import Doubt, Order, Seat, View
 from tests.builders import good_grid
 
 ROW, HAND = "3S KD 7C AH", "3S 9S AH 7C KD"
@@ -190,7 +190,15 @@ def test_four_scattered_cards_form_no_row(recogniser):
 
 
 def test_a_row_that_points_at_the_seat_has_no_left(recogniser):
-    assert recogniser.see(scene(row(ROW, 90))).row is None
+    table = recogniser.see(scene(row(ROW, 90)))
+    assert len(table.row) == 4 and table.row_doubts == (Doubt.ORDER_UNKNOWN,)
+
+
+@pytest.mark.parametrize("angle", [0, 60, 90, 180, 225, 270])
+@pytest.mark.parametrize("seat", [Seat.BOTTOM, Seat.TOP])
+def test_a_fan_is_read_by_its_pivot_however_it_is_turned(recogniser, angle, seat):
+    table = recogniser.see(scene(fan(ROW, angle)), View(seat))
+    assert (spell(table.cards), table.order, table.row_doubts) == (ROW, Order.FAN, ())
 
 
 @pytest.mark.parametrize("lay", [row, fan])

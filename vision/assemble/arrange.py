@@ -10,7 +10,7 @@ from cheney.vision.assemble.missing import row_doubts
 from cheney.vision.detect.locate import Look
 from cheney.vision.geometry import Vector, bare
 from cheney.vision.pyramid import Pyramid
-from cheney.vision.table import Doubt, Sighting, Table, View
+from cheney.vision.table import Doubt, Order, Sighting, Table, View
 
 
 def arrange(
@@ -19,7 +19,9 @@ def arrange(
     """The table. The spread is of the picture flipped back; the table is of it as given."""
     cards = spread.cards
     grid = find_grid(cards, view.seat)
-    row = None if grid else find_row(cards, view.seat)
+    found = None if grid else find_row(cards, view.seat)
+    row = found.cards if found else None
+    reversible = (Doubt.ORDER_UNKNOWN,) if found and found.reversible else ()
     # A row's cards are turned to face one way, so they are matched by where they lie.
     seen = {id(card.shape.middle): _sighting(card, cards, pyramid, view) for card in cards}
 
@@ -39,11 +41,12 @@ def arrange(
         sightings=tuple(next(in_place) if card in placed else card for card in loose),
         doubts=doubts + (Doubt.BROKEN_GRID,) * broken,
         row=tuple(placed) if row else None,
-        row_doubts=row_doubts(row, look, pyramid, inspector) if row else (),
+        row_doubts=row_doubts(row, look, pyramid, inspector) + reversible if row else (),
         grid=tuple(tuple(sighting(c) if c else None for c in line) for line in grid)
         if grid
         else None,
         vantage=vantage,
+        order=found.order if found else Order.SEAT,
     )
 
 

@@ -1,8 +1,8 @@
 """How cards lie: in a row or a fan, in a grid, or loose. Directions are the seat's."""
 
 import math
-from dataclasses import replace
-from itertools import compress, pairwise, product
+from dataclasses import dataclass, replace
+from itertools import combinations, compress, pairwise, product
 from statistics import median
 
 import cv2
@@ -12,11 +12,17 @@ from numpy.typing import NDArray
 from cheney.vision.assemble.cards import Laid
 from cheney.vision.detect.locate import Spot
 from cheney.vision.geometry import Shape, Vector, length, median_of, rightwards, unit
-from cheney.vision.table import Seat
+from cheney.vision.table import Order, Seat
 
 _AWAY = {Seat.BOTTOM: (0, -1), Seat.TOP: (0, 1), Seat.LEFT: (1, 0), Seat.RIGHT: (-1, 0)}
 _STEEPEST_ROW = math.cos(math.radians(50))
 """A row that runs more steeply than this has no clear left and right."""
+_FAN_TURN, _FAN_CURVATURE = math.radians(15), 0.5
+"""A fan's cards turn by at least this much in all, and by so many radians in a card's height."""
+_FAN_STEP = 0.4
+"""Cards more than so many heights apart must curve more tightly: rows are laid in arcs too."""
+_ARC_TURN, _ARC_CURVATURE = math.radians(12), 0.15
+"""Overlapping cards that turn so much may be a shallow fan."""
 _SIDE = 4
 _FEWEST_IN_GRID = 10
 
@@ -26,9 +32,59 @@ def away_from(seat: Seat) -> Vector:
     return np.array(_AWAY[seat], float)
 
 
-def find_row(cards: list[Laid], seat: Seat) -> list[Laid] | None:
-    """The row or fan that holds every face, left to right, with the backs in line with it."""
+@dataclass(frozen=True, eq=False)
+class FoundRow:
+    """A row or a fan, first card first."""
+
+    cards: list[Laid]
+    order: Order = Order.SEAT
+    reversible: bool = False
+    """The seat does not tell its ends apart: it runs too steeply, or may be a fan upside down."""
+
+
+def find_row(cards: list[Laid], seat: Seat) -> FoundRow | None:
+    """The row or fan that holds every face, at any bearing, with the backs in line with it."""
     right = rightwards(away_from(seat))
+    row = _longest_row(cards, right)
+    if not row or len(row) < 2:
+        return FoundRow(row) if row else None
+    places = place_in_row(row)
+    steep = bool(unit(places[-1] - places[0]) @ right < _STEEPEST_ROW)
+    faces = [card for card in row if not card.face_down]
+    if len(row) < 3:
+        return FoundRow(row, reversible=steep)
+    turn, curvature, step = _bend(faces if len(faces) >= 3 else row)
+    least = _FAN_CURVATURE * max(1, step / _FAN_STEP)
+    if abs(turn) >= _FAN_TURN and curvature * np.sign(turn) >= least:
+        return FoundRow(row if turn > 0 else row[::-1], Order.FAN)
+    inverted = turn <= -_ARC_TURN and curvature <= -_ARC_CURVATURE and _left_lies_on_top(row, right)
+    return FoundRow(row, reversible=steep or inverted)
+
+
+def _left_lies_on_top(row: list[Laid], right: Vector) -> bool:
+    """Whether more indices show on the cards' right sides, as in an ordinary fan upside down."""
+    sides = [(r.spot.centre - c.shape.middle) @ right for c in row for r in c.readings]
+    return bool(np.sign(sides).sum() > 0)
+
+
+def _bend(row: list[Laid]) -> tuple[float, float, float]:
+    """How far the cards turn in all and in a card's height, and their mean step in heights.
+
+    Turns are in radians, clockwise: positive from left to right over a pivot below. The second is
+    a median over all pairs, so that one crooked card does not make a fan.
+    """
+    ups = [index.up for index in row_indices(row)] or [card.shape.up for card in row]
+    angles = np.unwrap([math.atan2(up[1], up[0]) for up in ups])
+    height = median(card.shape.height for card in row)
+    steps = np.linalg.norm(np.diff(place_in_row(row), axis=0), axis=1) / height
+    along = np.concatenate([[0], np.cumsum(steps)])
+    curvature = median(
+        (angles[b] - angles[a]) / (along[b] - along[a]) for a, b in combinations(range(len(row)), 2)
+    )
+    return float(angles[-1] - angles[0]), float(curvature), float(steps.mean())
+
+
+def _longest_row(cards: list[Laid], right: Vector) -> list[Laid] | None:
     faces = [card for card in cards if not card.face_down]
     row = _as_row(faces or cards, right)
     if not row or not faces:
@@ -55,8 +111,6 @@ def _as_row(cards: list[Laid], right: Vector) -> list[Laid] | None:
     places = place_in_row(cards)
     along = np.linalg.svd(places - places.mean(axis=0))[2][0]
     along *= math.copysign(1, along @ right)
-    if along @ right < _STEEPEST_ROW:
-        return None
     order = np.argsort(places @ along)
     row, steps = [cards[n] for n in order], np.diff(places[order], axis=0)
     beside = all(

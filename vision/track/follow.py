@@ -1,17 +1,14 @@
 """Matching each reading's faces to the cards that are being followed."""
 
 import math
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from cheney.tricks.cards import JOKER, AnyCard
-from cheney.vision.table import Sighting, Table
+from cheney.vision.table import CAMERA_DOUBTS, SURE_HAND, Doubt, Sighting, Table
 from cheney.vision.track.belief import ALL_LOST, Belief, belief_in
 from cheney.vision.track.motion import Glimpse
+from cheney.vision.track.states import with_each
 from cheney.vision.track.tracks import Track, apart
-
-LayOut = Callable[[Sequence[Sighting]], Table]
-"""Gives a frame's table, with each face that lies at one of these cards named as that card is."""
 
 _SAME_NAME = 0.3
 """The agreement above which a face is taken for a card, wherever it lies."""
@@ -40,9 +37,8 @@ class Follower:
         """Each named card that is believed to be there, and since when it has lain in its place."""
         return [(t.sighting, t.resting_since) for t in self._tracks if t.believed and t.name]
 
-    def take(self, lay_out: LayOut, glimpse: Glimpse, time: float, *, stirred: bool) -> Belief:
+    def take(self, table: Table, glimpse: Glimpse, time: float, *, stirred: bool) -> Belief:
         """Weigh the next reading. `stirred` says whether anything has moved near the cards."""
-        table = lay_out(())
         faces = [seen for seen in table.sightings if not seen.face_down]
         for track in self._tracks:
             track.carry(glimpse)
@@ -74,7 +70,7 @@ class Follower:
             seen.card != new.card or new.confidence < min(seen.confidence, 0.99)
             for seen, new in zip(faces, named, strict=True)
         ):
-            table = lay_out(named)
+            table = _renamed(table, dict(zip(faces, named, strict=True)))
         return belief_in(table, found, lost, time, self._departed_at)
 
     def _note_departures(
@@ -143,3 +139,18 @@ def _named(faces: list[Sighting], tracks: list[Track]) -> list[Sighting]:
         else:
             named.append(replace(seen, card=pooled.card, confidence=pooled.confidence))
     return named
+
+
+def _renamed(table: Table, named: dict[Sighting, Sighting]) -> Table:
+    """The table under the pooled names, with the doubts that follow from those names."""
+    table = with_each(table, lambda seen: named.get(seen, seen))
+    holds = {
+        Doubt.TWICE: Doubt.TWICE in table.doubts and table.unread > 0,
+        Doubt.UNREAD: table.unread > 0,
+        Doubt.UNSURE: math.prod(seen.confidence for seen in table.faces) < SURE_HAND,
+    }
+    if table.sightings and not any(holds.values()):
+        holds |= dict.fromkeys(CAMERA_DOUBTS, False)
+    kept = [doubt for doubt in table.doubts if holds.get(doubt, True)]
+    new = [doubt for doubt, applies in holds.items() if applies and doubt not in kept]
+    return replace(table, doubts=(*kept, *new))

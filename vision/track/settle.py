@@ -5,12 +5,12 @@ Only the frames' own times are used, so a video settles just as the camera that 
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from typing import Protocol, runtime_checkable
+from dataclasses import replace
+from typing import Protocol
 
-from cheney.vision.assemble.survey import Survey
 from cheney.vision.sources.shots import Shot
 from cheney.vision.table import Frame, Sighting, Table, View
-from cheney.vision.track.follow import Follower, LayOut
+from cheney.vision.track.follow import Follower
 from cheney.vision.track.motion import Glimpse
 from cheney.vision.track.standing import Settled, Standing
 from cheney.vision.track.states import States
@@ -26,13 +26,6 @@ class Reader(Protocol):
     """What settling needs of a recogniser."""
 
     def see(self, frame: Frame, view: View, /) -> Table: ...
-
-
-@runtime_checkable
-class Surveyor(Protocol):
-    """A reader that can lay a frame out again, with the names that earlier frames gave."""
-
-    def survey(self, frame: Frame, view: View, /, after: Survey | None) -> Survey: ...
 
 
 class Settler:
@@ -66,7 +59,6 @@ class Settler:
         self.read_from: Shot | None = None
         self._view = view
         self._follower, self._standing = Follower(), Standing(self._states)
-        self._survey: Survey | None = None
         self._tentative = False
         self._read: tuple[Glimpse, float] | None = None
         self._glimpsed: tuple[Glimpse, float] | None = None
@@ -86,7 +78,7 @@ class Settler:
         if shot.time < due:
             return None
         with self._lap():
-            belief = self._follower.take(self._lay_out(shot), glimpse, shot.time, stirred=stirred)
+            belief = self._follower.take(self._see(shot), glimpse, shot.time, stirred=stirred)
         self.current, self.read_from, self._read = belief.table, shot, self._glimpsed
         self._tentative = belief.tentative
         return self._standing.weigh(belief, glimpse)
@@ -111,12 +103,8 @@ class Settler:
             return _WHILE_STIRRING
         return _WHILE_DRIFTING if differs or self._tentative else _WHILE_STILL
 
-    def _lay_out(self, shot: Shot) -> LayOut:
-        if isinstance(self._reader, Surveyor):
-            survey = self._reader.survey(shot.frame, self._view, after=self._survey)
-            # A frame in which little was read says nothing sound about the table's plane.
-            if sum(card.card is not None for card in survey.assembly.cards) >= _FEWEST_FOR_PLANE:
-                self._survey = survey
-            return survey.table
+    def _see(self, shot: Shot) -> Table:
         table = self._reader.see(shot.frame, self._view)
-        return lambda _: table
+        if len(table.faces) >= _FEWEST_FOR_PLANE:
+            self._view = replace(self._view, hint=table.hint)
+        return table

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from enum import Enum, auto
 
-from cheney.vision.table import CAMERA_DOUBTS, Doubt, Sighting, Table
+from cheney.vision.table import CAMERA_DOUBTS, ORDER_DOUBTS, Doubt, Sighting, Table
 
 _HARMLESS = {Doubt.UNSURE, Doubt.COVERED, Doubt.OFF_PICTURE, *CAMERA_DOUBTS}
 """Doubts that do not tell against cards that have already been seen clearly where they lie."""
@@ -41,7 +41,7 @@ class States:
             return False
         if table.grid:
             return all(map(all, table.grid))
-        return self.lie(table) is not Lie.ROW or bool(table.row and not table.row_doubts)
+        return self.lie(table) is not Lie.ROW or bool(table.row and not self._doubts(table))
 
     def key(self, table: Table) -> Hashable:
         """What must differ for the table to be in another state."""
@@ -65,8 +65,9 @@ class States:
         return alike and set(self._doubts(table)) <= _HARMLESS
 
     def _doubts(self, table: Table) -> tuple[Doubt, ...]:
-        """The doubts that bear on these cards. A row's bear only on a row."""
-        return table.doubts + (table.row_doubts if self.lie(table) is Lie.ROW else ())
+        """The doubts that bear on these cards. Which end is first is settled later."""
+        of_row = table.row_doubts if self.lie(table) is Lie.ROW else ()
+        return tuple(doubt for doubt in table.doubts + of_row if doubt not in ORDER_DOUBTS)
 
 
 def doubting(table: Table, doubt: Doubt) -> Table:

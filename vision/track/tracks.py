@@ -7,9 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from cheney.tricks.cards import AnyCard
-from cheney.vision.assemble.cards import NAMED
 from cheney.vision.geometry import Vector
-from cheney.vision.table import Sighting
+from cheney.vision.table import NAMED, Sighting
 from cheney.vision.track.evidence import Evidence, odds_of
 from cheney.vision.track.motion import Glimpse
 
