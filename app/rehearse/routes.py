@@ -18,6 +18,7 @@ from cheney.web.channel import Channel, Command
 from cheney.web.keys import Key
 from cheney.web.qr import phone_links
 from cheney.web.server import Server
+from cheney.web.templates import render
 
 FOLDER = Path(__file__).parent
 _LATEST_ROUNDS = 8
@@ -59,7 +60,7 @@ def kept_links(server: Server, path: str) -> Callable[[], list[dict[str, str]]]:
 
 
 def _page(_: Desk) -> Response:
-    return HTMLResponse((FOLDER / "rehearse.html").read_bytes())
+    return HTMLResponse(render(FOLDER / "rehearse.html"))
 
 
 def _lesson(desk: Desk) -> Response:

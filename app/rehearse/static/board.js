@@ -2,7 +2,7 @@
 
 import { $, el, redraw } from "/static/dom.js";
 import { connect } from "/static/link.js";
-import { actions, below, button, option, settle } from "./pieces.js";
+import { actions, below, button, option } from "./pieces.js";
 
 const count = (number, one) => `${number} ${one}${number === 1 ? "" : "s"}`;
 const code = ({ url, qr }) =>
@@ -125,7 +125,7 @@ function hurdle({ name, role, skill, pupils }, send) {
   );
 }
 
-function rosterHead([ids, present, skills], send) {
+function rosterHead({ ids, present, skills }, send) {
   if (!ids.length) return el("p", { class: "quiet" }, "Nobody has joined yet.");
   const onchange = ({ target }) => {
     const [role, skill] = target.value.split("/");
@@ -180,12 +180,12 @@ function drawEach(root, tag, items, keyOf, build) {
 
 /** Keep the Class view up to date. `skills()` gives the drills that the trick has. */
 export function watchClass(skills) {
-  const post = connect(below("board"), ({ lan, codes, knocks, stuck, pupils }) => {
-    const head = [
-      pupils.map(({ id }) => id),
-      pupils.filter(({ present }) => present).length,
-      skills(),
-    ];
+  const send = connect(below("board"), ({ lan, codes, knocks, stuck, pupils }) => {
+    const head = {
+      ids: pupils.map(({ id }) => id),
+      present: pupils.filter(({ present }) => present).length,
+      skills: skills(),
+    };
     const calm = pupils.length > 0 && !stuck.length ? [{ name: "" }] : [];
     const group = (one) =>
       one.name ? hurdle(one, send) : el("h3", { class: "panel good" }, "Nobody is stuck.");
@@ -201,9 +201,4 @@ export function watchClass(skills) {
       (pupil) => pupilRow(pupil, send),
     );
   });
-
-  function send(name, fields) {
-    settle();
-    post(name, fields);
-  }
 }
