@@ -1,6 +1,6 @@
 """What one picture shows: the value that recognition hands to the acts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 
 import numpy as np
@@ -74,6 +74,8 @@ class Order(Enum):
     SEAT = auto()
     FAN = auto()
     """Left to right with the fan's pivot below, however the picture is turned."""
+    ARC = auto()
+    """As a fan, but the cards bend too little for that to be trusted against a seat."""
     DEALT = auto()
     """The row was seen to grow a card at a time from this end."""
 
@@ -138,6 +140,14 @@ class Table:
     """What decided the direction of `row`."""
     hint: object = field(default=None, compare=False, repr=False)
     """What the recogniser found out about the camera, such as the table's plane. It is opaque."""
+
+    def reversed(self) -> "Table":
+        """The same table, with its row read from the other end."""
+        if not self.row:
+            return self
+        backwards = reversed(self.row)
+        sightings = tuple(next(backwards) if seen in self.row else seen for seen in self.sightings)
+        return replace(self, sightings=sightings, row=self.row[::-1])
 
     @property
     def faces(self) -> tuple[Sighting, ...]:

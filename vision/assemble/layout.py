@@ -21,8 +21,8 @@ _FAN_TURN, _FAN_CURVATURE = math.radians(15), 0.5
 """A fan's cards turn by at least this much in all, and by so many radians in a card's height."""
 _FAN_STEP = 0.4
 """Cards more than so many heights apart must curve more tightly: rows are laid in arcs too."""
-_ARC_TURN, _ARC_CURVATURE = math.radians(12), 0.15
-"""Overlapping cards that turn so much may be a shallow fan."""
+_ARC_TURN, _ARC_CURVATURE, _ARC_STEP = math.radians(12), 0.15, 0.65
+"""Cards that turn so much, and are at most so many heights apart, may be a shallow fan."""
 _SIDE = 4
 _FEWEST_IN_GRID = 10
 
@@ -54,17 +54,23 @@ def find_row(cards: list[Laid], seat: Seat) -> FoundRow | None:
     if len(row) < 3:
         return FoundRow(row, reversible=steep)
     turn, curvature, step = _bend(faces if len(faces) >= 3 else row)
-    least = _FAN_CURVATURE * max(1, step / _FAN_STEP)
-    if abs(turn) >= _FAN_TURN and curvature * np.sign(turn) >= least:
-        return FoundRow(row if turn > 0 else row[::-1], Order.FAN)
-    inverted = turn <= -_ARC_TURN and curvature <= -_ARC_CURVATURE and _left_lies_on_top(row, right)
-    return FoundRow(row, reversible=steep or inverted)
+    if turn < 0:
+        over_pivot, turn, curvature = row[::-1], -turn, -curvature
+    else:
+        over_pivot = row
+    if turn >= _FAN_TURN and curvature >= _FAN_CURVATURE * max(1, step / _FAN_STEP):
+        return FoundRow(over_pivot, Order.FAN)
+    bent = turn >= _ARC_TURN and curvature >= _ARC_CURVATURE and step <= _ARC_STEP
+    if bent and (turn >= 2 * _FAN_TURN or _last_lies_on_top(over_pivot)):
+        return FoundRow(over_pivot, Order.ARC, reversible=steep or over_pivot is not row)
+    return FoundRow(row, reversible=steep)
 
 
-def _left_lies_on_top(row: list[Laid], right: Vector) -> bool:
-    """Whether more indices show on the cards' right sides, as in an ordinary fan upside down."""
-    sides = [(r.spot.centre - c.shape.middle) @ right for c in row for r in c.readings]
-    return bool(np.sign(sides).sum() > 0)
+def _last_lies_on_top(row: list[Laid]) -> bool:
+    """Whether more indices show on the side of the first card, as in a right-handed fan."""
+    along = row[-1].shape.middle - row[0].shape.middle
+    sides = [(r.spot.centre - card.shape.middle) @ along for card in row for r in card.readings]
+    return bool(np.sign(sides).sum() < 0)
 
 
 def _bend(row: list[Laid]) -> tuple[float, float, float]:

@@ -1,5 +1,6 @@
 """Telling what has moved from thumbnails, at a small part of the cost of reading the cards."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -46,6 +47,13 @@ class Glimpse:
         self._differs: dict[object, bool] = {}
         self._changes: dict[object, Mask] = {}
         self._steps: dict[object, Vector] = {}
+
+    def without_caches(self) -> "Glimpse":
+        """A copy that is small enough to keep many of."""
+        light = copy.copy(self)
+        light._differs, light._changes, light._steps = {}, {}, {}
+        vars(light).pop("_grey", None)
+        return light
 
     def differs_from(self, earlier: "Glimpse") -> bool:
         """Whether anything has changed by more than noise, however small and wherever."""
@@ -145,6 +153,29 @@ class Glimpse:
         bare = max(2 * _NOISE, 1.5 * float(np.percentile(then, 75)))
         place = self._mask([lost]) & ~self._mask(seen, margin=1)
         return bool((np.abs(lit[place] - cloth).max(axis=1) > bare).sum() > 0.4 * area)
+
+    def was_bare(
+        self, card: Sighting, earlier: "Glimpse", row: Sequence[Sighting], laid: int, drifted: bool
+    ) -> bool:
+        """Whether a card's place showed bare table in an earlier glimpse.
+
+        The first `laid` cards of its row were there by then. The table's colours are taken from
+        round the place, where nothing has changed, so a sheet or an arm over it is not bare table.
+        """
+        if self.size != earlier.size:
+            return False
+        before, unknown = self._aligned(earlier) if drifted else (earlier._pixels, False)
+        now = self._lit_like(np.asarray(before, np.uint8))
+        changed = cv2.absdiff(now, before).max(axis=2) > _NOISE
+        place = self._mask([card]) & ~self._mask(row[:laid], margin=2)
+        reach = max(5, 0.4 * self._area([card]) ** 0.5)
+        around = self._mask([card], margin=reach) & ~self._mask(row, margin=2)
+        table = now[around & ~changed]
+        if not place.any() or len(table) <= 0.4 * around.sum() or changed[place].mean() < 0.1:
+            return False
+        low, high = np.percentile(table, (5, 95), axis=0)
+        plain = ((before >= low - _NOISE) & (before <= high + _NOISE)).all(axis=2)
+        return bool((plain & ~np.asarray(unknown))[place].mean() > 0.7)
 
     @cached_property
     def _grey(self) -> Frame:

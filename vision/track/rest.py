@@ -77,8 +77,10 @@ class Rest:
             is_held = in_any_order and belief.time - belief.together_since >= _HELD
             since = belief.together_since if is_held and lie is Lie.HAND else belief.resting_since
             return self._has_held(since, HOLD, 0)
-        if lie is Lie.ROW and (belief.suspicion or belief.time < _next_move_due(belief)):
+        if lie is Lie.ROW and (belief.suspicion or belief.time < self._next_move_due(belief)):
             return False
+        if self._states.is_final(belief.table):
+            return self._has_held(belief.resting_since, HOLD, _CLEAR_SHARE)
         if lie is Lie.ROW and self._drifting and belief.time - self._shrunk_at < _PATIENCE:
             return False  # the rest may be following the card that has just gone out of the picture
         calm = max(belief.resting_since, self.calm_since)
@@ -105,15 +107,15 @@ class Rest:
             and votes[-1] - votes[0] >= seconds
         )
 
-
-def _next_move_due(belief: Belief) -> float:
-    """When a row can no longer be a pause in a deal or a gathering, with the hand out of view."""
-    if belief.departed_at - belief.resting_since > _LEFT_LYING:
-        return belief.departed_at + _NEXT_PICK
-    beats = [later - earlier for earlier, later in pairwise(belief.arrivals)][-2:]
-    if len(beats) == 2 and all(_QUICKEST_DEAL <= beat <= _SLOWEST_DEAL for beat in beats):
-        return belief.arrivals[-1] + _OVERDUE * max(beats) + HOLD
-    return -math.inf
+    def _next_move_due(self, belief: Belief) -> float:
+        """When a row can no longer be a pause in a deal or a gathering, with no hand in view."""
+        if belief.departed_at - belief.resting_since > _LEFT_LYING:
+            return belief.departed_at + _NEXT_PICK
+        beats = [later - earlier for earlier, later in pairwise(belief.arrivals)][-2:]
+        steady = len(beats) == 2 and all(_QUICKEST_DEAL <= beat <= _SLOWEST_DEAL for beat in beats)
+        if steady and self._states.expects_hand:
+            return belief.arrivals[-1] + _OVERDUE * max(beats) + HOLD
+        return -math.inf
 
 
 def _is_drifting_in(belief: Belief, glimpse: Glimpse, earlier: Glimpse) -> bool:

@@ -9,11 +9,14 @@ from dataclasses import replace
 from typing import Protocol
 
 from cheney.vision.sources.shots import Shot
-from cheney.vision.table import Frame, Sighting, Table, View
+from cheney.vision.table import Doubt, Frame, Order, Sighting, Table, View
+from cheney.vision.track.belief import Belief
+from cheney.vision.track.dealing import DealWatcher
 from cheney.vision.track.follow import Follower
 from cheney.vision.track.motion import Glimpse
 from cheney.vision.track.standing import Settled, Standing
 from cheney.vision.track.states import States
+from cheney.vision.track.tracks import middle
 
 __all__ = ["Reader", "Settled", "Settler"]
 
@@ -40,6 +43,9 @@ class Settler:
     ) -> None:
         """`lap` is entered for each reading, by a caller who times them."""
         self._reader, self._states, self._lap = reader, States(hand_size), lap
+        self._row_size = hand_size - 1
+        self.in_turn = False
+        """Cards come one at a time, so one that is laid on another takes its place."""
         self.restart(view)
 
     @property
@@ -52,6 +58,27 @@ class Settler:
         """Each named card that is believed to be there, and since when it has lain in its place."""
         return self._follower.resting
 
+    @property
+    def expects_hand(self) -> bool:
+        """Whether a row that is being dealt may go on to be a hand, and so is waited on."""
+        return self._states.expects_hand
+
+    @expects_hand.setter
+    def expects_hand(self, expects: bool) -> None:
+        self._states.expects_hand = expects
+
+    @property
+    def view(self) -> View:
+        """How the camera sees the table. The cards are forgotten only if the mirroring changes."""
+        return self._view
+
+    @view.setter
+    def view(self, view: View) -> None:
+        if view.mirrored != self._view.mirrored:
+            self.restart(view)
+        else:
+            self._view = replace(view, hint=self._view.hint)
+
     def restart(self, view: View) -> None:
         """Forget every card, and settle whatever lies on the table afresh."""
         self.current = Table()
@@ -59,6 +86,7 @@ class Settler:
         self.read_from: Shot | None = None
         self._view = view
         self._follower, self._standing = Follower(), Standing(self._states)
+        self._deals = DealWatcher(self._row_size)
         self._tentative = False
         self._read: tuple[Glimpse, float] | None = None
         self._glimpsed: tuple[Glimpse, float] | None = None
@@ -79,6 +107,7 @@ class Settler:
             return None
         with self._lap():
             belief = self._follower.take(self._see(shot), glimpse, shot.time, stirred=stirred)
+            belief = replace(belief, table=self._in_order(belief, glimpse))
         self.current, self.read_from, self._read = belief.table, shot, self._glimpsed
         self._tentative = belief.tentative
         return self._standing.weigh(belief, glimpse)
@@ -108,3 +137,17 @@ class Settler:
         if len(table.faces) >= _FEWEST_FOR_PLANE:
             self._view = replace(self._view, hint=table.hint)
         return table
+
+    def _in_order(self, belief: Belief, glimpse: Glimpse) -> Table:
+        """The reading, with its row as dealt, or else running the way that it did last time."""
+        table, last = self._deals.watch(belief, glimpse), self.current.row
+        if self._states.is_final(table):
+            # Every card was seen to come, so the dealer's hand beside the row hides none.
+            doubts = tuple(doubt for doubt in table.row_doubts if doubt is not Doubt.COVERED)
+            return replace(table, row_doubts=doubts)
+        if table.order is not Order.SEAT or not (table.row and last):
+            return table
+        # A row that points at the seat has its left on either end, from one frame to the next.
+        flipped = table.cards == self.current.cards[::-1] != table.cards[::-1]
+        runs = [middle(row[-1]) - middle(row[0]) for row in (table.row, last)]
+        return table.reversed() if flipped and runs[0] @ runs[1] < 0 else table

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from cheney.vision.table import Doubt, Table
+from cheney.vision.table import Doubt, Order, Table
 from cheney.vision.track.belief import Belief
 from cheney.vision.track.motion import Glimpse
 from cheney.vision.track.rest import HOLD, Rest
@@ -90,7 +90,9 @@ class Standing:
         table, lie = belief.table, self._states.lie(state.table)
         same_cards = belief.cards == Counter(state.table.cards)
         if same_cards and belief.whole and self._states.bears_out(table, state.table):
-            clear = replace(table, doubts=(), row_doubts=state.table.row_doubts)
+            # A fan that only just counts as one must not flicker between the two.
+            order = Order.FAN if state.table.order is Order.FAN and lie is Lie.ROW else table.order
+            clear = replace(table, doubts=(), row_doubts=state.table.row_doubts, order=order)
             self.state = replace(state, table=clear, covered=belief.covered)
             self._borne_out_at = belief.time
             self.in_question = (

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from enum import Enum, auto
 
-from cheney.vision.table import CAMERA_DOUBTS, ORDER_DOUBTS, Doubt, Sighting, Table
+from cheney.vision.table import CAMERA_DOUBTS, ORDER_DOUBTS, Doubt, Order, Sighting, Table
 
 _HARMLESS = {Doubt.UNSURE, Doubt.COVERED, Doubt.OFF_PICTURE, *CAMERA_DOUBTS}
 """Doubts that do not tell against cards that have already been seen clearly where they lie."""
@@ -24,6 +24,8 @@ class States:
     """Compares tables, for a trick whose hand has this many cards and whose row has one fewer."""
 
     def __init__(self, hand_size: int) -> None:
+        self.expects_hand = True
+        """Whether a row that is being dealt may go on to be a hand."""
         self._hand_size = hand_size
 
     def lie(self, table: Table) -> Lie:
@@ -42,6 +44,10 @@ class States:
         if table.grid:
             return all(map(all, table.grid))
         return self.lie(table) is not Lie.ROW or bool(table.row and not self._doubts(table))
+
+    def is_final(self, table: Table) -> bool:
+        """Whether every card of a row was seen to be dealt, and no other is due."""
+        return table.order is Order.DEALT and not self.expects_hand
 
     def key(self, table: Table) -> Hashable:
         """What must differ for the table to be in another state."""
