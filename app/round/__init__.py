@@ -2,7 +2,9 @@
 
 from cheney.round.deciding import Act, answer
 from cheney.round.engine import Round
+from cheney.round.events import Handling
 from cheney.round.outcomes import Answer, Assist, Check, Declined, Folding, Outcome, Reveal
+from cheney.round.refusals import Refusal
 from cheney.round.typed import table_of
 
 __all__ = [
@@ -12,7 +14,9 @@ __all__ = [
     "Check",
     "Declined",
     "Folding",
+    "Handling",
     "Outcome",
+    "Refusal",
     "Reveal",
     "Round",
     "answer",

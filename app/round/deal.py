@@ -21,7 +21,7 @@ class RoundError(CheneyError):
 
 
 @dataclass(frozen=True, slots=True)
-class Deal:
+class InPlay:
     """The cards in play."""
 
     table: Table = field(default_factory=Table)

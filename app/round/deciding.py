@@ -5,15 +5,15 @@ from enum import StrEnum
 
 from cheney.round import words
 from cheney.round.deal import strangers
-from cheney.round.doubts import ADVICE
 from cheney.round.outcomes import Assist, Check, Declined, Folding, Outcome, Reveal
+from cheney.round.refusals import Refusal
 from cheney.tricks.cards import DOWN, JOKER, AnyCard, Down, Piece
 from cheney.tricks.errors import CheneyError, TrickError
 from cheney.tricks.five_card.trick import Trick
 from cheney.tricks.five_card.variants import CLASSIC
 from cheney.tricks.folding.grid import ACES, Group, judge, judge_both
 from cheney.tricks.results import Reading
-from cheney.vision.table import Doubt, Row, Sighting, Table
+from cheney.vision.table import ORDER_DOUBTS, Doubt, Row, Sighting, Table
 
 
 class Act(StrEnum):
@@ -36,6 +36,13 @@ class Act(StrEnum):
         return self in (Act.ASSISTANT, Act.CHECK)
 
 
+_WANTED = {
+    Act.ASSISTANT: Refusal.WANTS_HAND,
+    Act.MAGICIAN: Refusal.WANTS_ROW,
+    Act.CHECK: Refusal.WANTS_HAND_THEN_ROW,
+}
+
+
 def answer(
     table: Table,
     trick: Trick = CLASSIC,
@@ -50,13 +57,13 @@ def answer(
     first picture of a two-picture check.
     """
     if table.doubts:
-        return words.doubted(table.doubts[0])
+        return Declined(table.doubts[0])
     try:
         if table.grid is not None or act is Act.FOLDING:
             return _judge_grid(table, act, group, earlier)
         return _play(table, trick, act, hand)
     except CheneyError as error:
-        return Declined(str(error))
+        return words.against_the_rules(error)
 
 
 def _judge_grid(table: Table, act: Act, group: Group, earlier: Folding | None) -> Outcome:
@@ -67,9 +74,9 @@ def _judge_grid(table: Table, act: Act, group: Group, earlier: Folding | None) -
     for r, line in enumerate(table.grid, 1):
         for c, seen in enumerate(line, 1):
             if seen is None:
-                return Declined(f"The grid has no card in row {r}, column {c}. Fill or uncover it.")
+                return Declined(Refusal.EMPTY_CELL, cell=(r, c))
             if seen.card is None and not seen.face_down:
-                return Declined(f"Row {r}, column {c} of the grid: {ADVICE[Doubt.UNREAD]}")
+                return Declined(Refusal.UNREAD_CELL, cell=(r, c))
     cells = tuple(tuple(seen for seen in line if seen is not None) for line in table.grid)
     faces = tuple(_shown(line) for line in cells)
     if earlier is None:
@@ -80,7 +87,7 @@ def _judge_grid(table: Table, act: Act, group: Group, earlier: Folding | None) -
 def _play(table: Table, trick: Trick, act: Act, hand: Sequence[AnyCard] | None) -> Outcome:
     count = len(table.faces)
     if table.unread:
-        return words.doubted(Doubt.UNREAD)
+        return Declined(Doubt.UNREAD)
     if JOKER in table.cards and trick.numbered:
         return words.WHICH_JOKER
     if count == trick.hand_size and act is not Act.MAGICIAN:
@@ -91,15 +98,15 @@ def _play(table: Table, trick: Trick, act: Act, hand: Sequence[AnyCard] | None) 
         return words.WHICH_TOSS if trick.awaits_toss else _assist(table, trick)
     could_be_row = count == trick.row_size or (trick.turns_cards and count < trick.row_size)
     if act is Act.ASSISTANT or not could_be_row or not table.sightings:
-        return words.miscount(count, _wanted(trick, act))
+        return Declined(_WANTED.get(act, Refusal.WANTS_ANY), count=count, hand_size=trick.hand_size)
     slots = row_of(table, trick)
     if isinstance(slots, Declined):
         return slots
     if hand:
         others = strangers(table.cards, hand)
-        return words.not_in_hand(others) if others else _check(slots, trick, hand)
+        return Declined(Refusal.NOT_IN_HAND, others) if others else _check(slots, trick, hand)
     if act is Act.CHECK:
-        return words.no_hand(trick)
+        return Declined(Refusal.NO_HAND, hand_size=trick.hand_size)
     if trick.spectator_chooses and trick.signal is None:
         return words.WHICH_SIGNAL
     return Reveal(trick.reveal(_shown(slots)), trick, slots)
@@ -112,7 +119,7 @@ def flaw_in(hand: Sequence[AnyCard], trick: Trick) -> Declined | None:
     try:
         trick.with_signal(next(iter(trick.signals), None)).hide(hand)
     except CheneyError as error:
-        return Declined(str(error))
+        return words.against_the_rules(error)
     return None
 
 
@@ -130,12 +137,17 @@ def _assist(table: Table, trick: Trick) -> Assist:
 def row_of(table: Table, trick: Trick) -> Row | Declined:
     """The cards to decode, or why their order or their number is in doubt."""
     if table.row is None:
-        return words.no_row(trick)
+        return Declined(Refusal.NO_ROW, hand_size=trick.hand_size)
+    # Which end comes first is worth asking only once the row is otherwise fit to read.
+    if doubts := [doubt for doubt in table.row_doubts if doubt not in ORDER_DOUBTS]:
+        return Declined(doubts[0])
+    slots = tuple(seen for seen in table.row if trick.turns_cards or not seen.face_down)
+    if trick.turns_cards and len(slots) != trick.row_size:
+        code = Refusal.LONG_ROW if len(slots) > trick.row_size else Refusal.SHORT_ROW
+        return Declined(code, count=len(slots), hand_size=trick.hand_size)
     if table.row_doubts:
-        return words.doubted(table.row_doubts[0])
-    if not trick.turns_cards:
-        return tuple(seen for seen in table.row if not seen.face_down)
-    return table.row if len(table.row) == trick.row_size else words.odd_row(len(table.row), trick)
+        return Declined(table.row_doubts[0], _shown(slots[:1] + slots[-1:]))
+    return slots
 
 
 def _check(slots: Row, trick: Trick, hand: Sequence[AnyCard]) -> Check:
@@ -156,9 +168,3 @@ def _check(slots: Row, trick: Trick, hand: Sequence[AnyCard]) -> Check:
 
 def _shown(slots: Row) -> tuple[AnyCard | Down, ...]:
     return tuple(DOWN if seen.card is None else seen.card for seen in slots)
-
-
-def _wanted(trick: Trick, act: Act) -> str:
-    hand, row = f"a hand of {trick.hand_size}", f"a row of {trick.row_size}"
-    wanted = {Act.ASSISTANT: hand, Act.MAGICIAN: row, Act.CHECK: f"{hand}, then {row}"}
-    return wanted.get(act, f"{hand}, {row}, or a grid of 16")

@@ -38,4 +38,6 @@ ADVICE = {
         "Something is in view, but no card can be made out. Show the faces whole, add light or "
         "move the camera closer."
     ),
+    Doubt.ORDER_UNKNOWN: "It is not known which end of the row comes first.",
+    Doubt.ORDER_CONTRADICTED: "The row was dealt against the seat, so either end may come first.",
 }

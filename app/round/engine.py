@@ -6,7 +6,7 @@ from math import inf
 
 from cheney.round import events as on
 from cheney.round import words
-from cheney.round.deal import Deal, Entry, Hand, RoundError, is_clear
+from cheney.round.deal import Entry, Hand, InPlay, RoundError, is_clear
 from cheney.round.deciding import Act
 from cheney.round.events import Intake
 from cheney.round.folding import FoldingAct
@@ -16,6 +16,7 @@ from cheney.round.on_table import OnTable
 from cheney.round.outcomes import Check, Declined, Outcome, Reveal
 from cheney.round.outs import find_outs
 from cheney.round.position import Phase, Position, assess, stopped
+from cheney.round.refusals import Refusal
 from cheney.round.rescue import around_the_reveal, breaks_the_lock
 from cheney.round.revelation import Revelation
 from cheney.tricks.cards import AnyCard, Down
@@ -88,8 +89,14 @@ class Round:
         if isinstance(self.cards, InTurn):
             return self.cards.problem
         if isinstance(self.camera, on.TableUnsettled):
-            return Declined(self.camera.trouble) if self.camera.trouble else words.MOVING
+            return self.no_picture or words.MOVING
         return words.COVERED if self.camera.covered else None
+
+    @property
+    def no_picture(self) -> Declined | None:
+        """The camera's trouble, while its picture is lost."""
+        trouble = self.camera.trouble if isinstance(self.camera, on.TableUnsettled) else None
+        return Declined(Refusal.NO_PICTURE, text=trouble) if trouble else None
 
     @property
     def hitch(self) -> Declined | None:
@@ -131,6 +138,8 @@ class Round:
     def outcome(self) -> Outcome:
         """The answer to the table in view, in the part that the act plays."""
         position, outcome, unseen = self.position, self.position.outcome, self.unseen
+        if self.intake is Intake.SINGLY:
+            unseen = self.no_picture or unseen
         if unseen and (unseen != words.COVERED or isinstance(outcome, Reveal | Check)):
             return unseen
         if isinstance(outcome, Check) and self.act in (Act.ASSISTANT, Act.MAGICIAN):
@@ -149,19 +158,19 @@ class Round:
         match event:
             case on.TableSettled() | on.TableUnsettled():
                 return self if event == self.camera else replace(self, camera=event)._looking()
-            case on.Signalled(time) | on.NextRound(float(time)) if (
+            case on.Signalled(float(time)) | on.NextRound(float(time)) if (
                 time - self.pressed_at < DOUBLE_CLICK
             ):
                 return self
             case on.Signalled(time, True) if self.can_lock:
-                return replace(self.after(on.Locked()), pressed_at=time)
+                return replace(self.after(on.Locked()), pressed_at=time or -inf)
             case on.Signalled(time) if not self.revealed:
                 return self._signalled(time)
             case on.Signalled(time) if self.revealed and self.slide:
                 slide = (self.slide + 1) % (len(self.revealed.slides) + 1)
-                return replace(self, slide=slide, pressed_at=time)
+                return replace(self, slide=slide, pressed_at=time or -inf)
             case on.Signalled(time):
-                return replace(self._next(), pressed_at=time)._looking()
+                return replace(self._next(), pressed_at=time or -inf)._looking()
             case on.NextRound(pressed):
                 return replace(self._next(), pressed_at=pressed or -inf)._looking()
         # A lock stands only under the rules by which its row was read.
@@ -190,6 +199,11 @@ class Round:
                 return state._recast(act, state.intake if intake is self.intake else intake)
             case on.Renumbered(number):
                 return replace(self, trick=self.trick.at_round(number))
+            case on.TrickChosen(trick) if trick.name != self.trick.name:
+                return replace(self, trick=trick)._afresh(Ledger())
+            case on.TrickChosen(trick):
+                cards = replace(cards, trick=trick) if isinstance(cards, InTurn) else cards
+                return replace(self, trick=trick, cards=cards)
             case on.ExtraSignal(signal):
                 return replace(self, trick=self.trick.with_signal(signal))
             case on.CardChosen(card) if self.trick.spectator_chooses:
@@ -210,13 +224,13 @@ class Round:
                 return replace(self, cards=cards.laying(row))
         raise RoundError("That cannot be done now. Reload the page if it happens again.")
 
-    def _signalled(self, time: float) -> "Round":
+    def _signalled(self, time: float | None) -> "Round":
         """Reveal, or stall. The signal is not kept, or a pause in the deal could fire it."""
         if self.folding and self.folding.has_next_step:
             return replace(self, folding=self.folding.stepping())
         if self.hitch:
             return replace(self, stalling=True)
-        return replace(self, revealed=self.revelation, stalling=False, pressed_at=time)
+        return replace(self, revealed=self.revelation, stalling=False, pressed_at=time or -inf)
 
     def _looking(self) -> "Round":
         """Take in the table that stands. Doing so twice changes nothing."""
@@ -235,7 +249,7 @@ class Round:
     def _taking_over(self, table: Table) -> "Round":
         """Go back to the camera once it sees another deal than the one that was entered."""
         entered = _faces(*(seen.card for seen in self.cards.seen))
-        if self.cards.seen and not Ledger(entered).is_new_deal(Deal(table), self.trick, False):
+        if self.cards.seen and not Ledger(entered).is_new_deal(InPlay(table), self.trick, False):
             return self
         if self.revealed or len(self.cards.seen) >= self.trick.row_size:
             return self._next(spending=bool(self.revealed))._looking()

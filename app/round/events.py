@@ -1,12 +1,13 @@
 """Everything that can happen to a round. Times are in seconds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from cheney.round.deal import Entry, Hand
 from cheney.round.deciding import Act
 from cheney.tricks.cards import AnyCard
+from cheney.tricks.five_card.trick import Trick
 from cheney.vision.table import Table
 
 if TYPE_CHECKING:  # the tracker brings in OpenCV, which typed rehearsal does without
@@ -19,6 +20,17 @@ class Intake(StrEnum):
     TABLE = "table"
     SINGLY = "singly"
     TYPED = "typed"
+
+
+class Handling(StrEnum):
+    """How the cards are shown to the camera, and so what gives their order."""
+
+    TABLE = "table"
+    IN_TURN = "in-turn"
+
+    @property
+    def intake(self) -> Intake:
+        return Intake.TABLE if self is Handling.TABLE else Intake.SINGLY
 
 
 class Out(StrEnum):
@@ -34,6 +46,7 @@ class TableSettled:
 
     table: Table
     covered: bool = False
+    time: float = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
@@ -47,7 +60,7 @@ class TableUnsettled:
 class Signalled:
     """The performer's signal: reveal, turn an explanation's slide, or begin the next round."""
 
-    time: float
+    time: float | None = None
     lock_first: bool = False
     """A row that is not yet locked is locked instead of revealed."""
 
@@ -144,6 +157,13 @@ class Renumbered:
 
 
 @dataclass(frozen=True)
+class TrickChosen:
+    """Play by other rules from now on, with the number and the signal that they have."""
+
+    trick: Trick
+
+
+@dataclass(frozen=True)
 class ExtraSignal:
     """The coin's toss, or a variant's extra signal, for this round."""
 
@@ -182,6 +202,7 @@ Event = (
     | RowEntered
     | Recast
     | Renumbered
+    | TrickChosen
     | ExtraSignal
     | CardChosen
     | FoldChosen
@@ -190,4 +211,8 @@ Event = (
 
 def from_camera(settled: "Settled | None", trouble: str | None = None) -> CameraEvent:
     """The event for a state of the tracker, or for the lack of one."""
-    return TableSettled(settled.table, settled.covered) if settled else TableUnsettled(trouble)
+    return (
+        TableSettled(settled.table, settled.covered, settled.time)
+        if settled
+        else TableUnsettled(trouble)
+    )

@@ -56,7 +56,7 @@ class FoldingAct:
     @property
     def position(self) -> Position:
         """The position, which has no hitch once the last fold is made."""
-        hitch = Declined(self.fault.headline) if self.fault else words.NOT_FOLDED
+        hitch = words.against_the_rules(self.fault.headline) if self.fault else words.NOT_FOLDED
         return Position(Phase.FOLDING, self.outcome, None if self.guide.step == "reveal" else hitch)
 
     def watching(self, table: Table, trick: Trick, act: Act) -> "FoldingAct":

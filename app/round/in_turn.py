@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from cheney.round import words
-from cheney.round.deal import Correctable, Deal, Entry, Hand, RoundError, strangers
+from cheney.round.deal import Correctable, Entry, Hand, InPlay, RoundError, strangers
 from cheney.round.outcomes import Declined
 from cheney.round.typed import table_of
 from cheney.tricks.cards import DOWN, JOKER, Down
@@ -33,9 +33,9 @@ class InTurn:
         return first if len(first) == size else None
 
     @property
-    def deal(self) -> Deal:
+    def deal(self) -> InPlay:
         """The cards so far."""
-        return Deal(table_of(self._after_hand), self.hand, in_turn=True)
+        return InPlay(table_of(self._after_hand), self.hand, in_turn=True)
 
     @property
     def seen(self) -> list[Correctable]:
@@ -65,7 +65,7 @@ class InTurn:
         buried = table.unread <= len(strangers(taken, table.cards))
         if not buried or set(table.doubts) - {Doubt.UNREAD, *CAMERA_DOUBTS}:
             doubts = [doubt for doubt in table.doubts if doubt is not Doubt.UNREAD]
-            problem = words.doubted(doubts[0] if doubts else Doubt.UNREAD)
+            problem = Declined(doubts[0] if doubts else Doubt.UNREAD)
         elif len(new) > 1 and not self._can_take_together(len(new)):
             problem = words.SEVERAL
         else:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from cheney.round.deal import NEW_DEAL, Deal, Entry, Hand, has_row, is_clear, laid, strangers
+from cheney.round.deal import NEW_DEAL, Entry, Hand, InPlay, has_row, is_clear, laid, strangers
 from cheney.round.deciding import row_of
 from cheney.round.outcomes import Declined
 from cheney.round.position import Phase
@@ -30,11 +30,11 @@ class Ledger:
         a covered lens looks bare too.
         """
         bare = is_clear(table) and not table.faces and not has_row(table, trick)
-        gone = bare or (_is_whole(table, trick) and not self.is_spent(Deal(table), trick))
+        gone = bare or (_is_whole(table, trick) and not self.is_spent(InPlay(table), trick))
         spent = None if gone and not trick.follows_round else self.spent
         return replace(self, spent=spent, cleared=self.cleared or bare)
 
-    def is_spent(self, deal: Deal, trick: Trick) -> bool:
+    def is_spent(self, deal: InPlay, trick: Trick) -> bool:
         """Whether these are the last round's cards, allowing for one misreading."""
         table = deal.table
         if self.spent is None or table.grid:
@@ -48,7 +48,7 @@ class Ledger:
             return False
         return len(strangers(table.cards, self.spent)) < min(NEW_DEAL, len(table.faces))
 
-    def is_new_deal(self, deal: Deal, trick: Trick, revealed: bool) -> bool:
+    def is_new_deal(self, deal: InPlay, trick: Trick, revealed: bool) -> bool:
         """Whether a whole hand or row has come that cannot belong to the deal before it."""
         table, row = deal.table, laid(deal.table, trick)
         if not (self.played or self.row) or not _is_whole(table, trick):
@@ -61,7 +61,7 @@ class Ledger:
             return bool(others) or revealed or deal.hand is None
         return len(others) >= NEW_DEAL
 
-    def noting(self, deal: Deal, trick: Trick, phase: Phase) -> "Ledger":
+    def noting(self, deal: InPlay, trick: Trick, phase: Phase) -> "Ledger":
         """Count the deal once its hand, or a row that the act can read, has been seen."""
         table = deal.table
         counts = phase not in (Phase.WAITING, Phase.UNPLAYABLE, Phase.STRANGER)

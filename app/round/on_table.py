@@ -6,9 +6,9 @@ from functools import cached_property
 from cheney.round.deal import (
     NEW_DEAL,
     Correctable,
-    Deal,
     Entry,
     Hand,
+    InPlay,
     RoundError,
     is_clear,
     strangers,
@@ -16,7 +16,7 @@ from cheney.round.deal import (
 from cheney.round.deciding import flaw_in
 from cheney.tricks.cards import JOKER, AnyCard, Down
 from cheney.tricks.five_card.trick import Trick
-from cheney.vision.table import CAMERA_DOUBTS, Doubt, Sighting, Table
+from cheney.vision.table import CAMERA_DOUBTS, ORDER_DOUBTS, Doubt, Sighting, Table
 
 _BEYOND_VOUCHING = {Doubt.MIRRORED, Doubt.NOT_MIRRORED, Doubt.TWICE}
 
@@ -45,9 +45,9 @@ class OnTable:
     """The hand lay in a row or a fan, so its cards can be told by their positions."""
 
     @property
-    def deal(self) -> Deal:
+    def deal(self) -> InPlay:
         """The cards as they now stand."""
-        return Deal(self.table, self.hand, self.left_lying and not self.vouched)
+        return InPlay(self.table, self.hand, self.left_lying and not self.vouched)
 
     @property
     def seen(self) -> list[Correctable]:
@@ -68,7 +68,7 @@ class OnTable:
     def can_vouch(self) -> bool:
         """Whether all that stands in the way is a fear that the performer can rule out."""
         deal = self.deal
-        doubts = {*deal.table.doubts, *deal.table.row_doubts}
+        doubts = {*deal.table.doubts, *deal.table.row_doubts} - ORDER_DOUBTS
         if doubts & _BEYOND_VOUCHING or deal.table.unread:
             return False
         return bool(doubts or (deal.left_lying and not deal.hand))
@@ -88,7 +88,8 @@ class OnTable:
         if len(faces) > size <= len(table.faces):
             is_hand = len(faces) == trick.hand_size and is_clear(table)
             hand = table.cards if is_hand and not flaw_in(table.cards, trick) else self.hand
-            in_line = table.row is not None if is_hand else self.in_line
+            ordered = table.row is not None and ORDER_DOUBTS.isdisjoint(table.row_doubts)
+            in_line = ordered if is_hand else self.in_line
             return replace(self, hand=hand, crowd=faces, left_lying=False, in_line=in_line)
         rest = iter(self.crowd)
         left = len(faces) == size and all(
@@ -123,7 +124,10 @@ class OnTable:
     @cached_property
     def table(self) -> Table:
         """The table with the corrections made, and without the doubts that they answer."""
-        read = replace(self.read, doubts=(), row_doubts=()) if self.vouched else self.read
+        read = self.read
+        if self.vouched:
+            unordered = tuple(doubt for doubt in read.row_doubts if doubt in ORDER_DOUBTS)
+            read = replace(read, doubts=(), row_doubts=unordered)
         changed = {
             read.sightings[n]: replace(read.sightings[n], card=card, confidence=1.0)
             for n, card in (self._carried_over() | dict(self.named)).items()

@@ -2,30 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from cheney.round.refusals import Declined
 from cheney.tricks.five_card.trick import Trick
 from cheney.tricks.folding.grid import Group, Judgement, explain_judgement
 from cheney.tricks.results import Json, Layout, Reading, Verdict
 from cheney.vision.table import Row, Sighting
 
-
-@dataclass(frozen=True, slots=True)
-class Declined:
-    """No answer, and what would help."""
-
-    reason: str
-    on_page: str = field(default="", compare=False)
-    """Other words for a page, where `reason` names a flag. See `words.on_page`."""
-
-    @property
-    def headline(self) -> str:
-        return self.reason
-
-    @property
-    def explanation(self) -> list[str]:
-        return []
-
-    def as_json(self) -> None:
-        return None
+__all__ = ["Answer", "Assist", "Check", "Declined", "Folding", "Outcome", "Reveal"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,23 +1,25 @@
 """The cards that a performer may fall back on when cheney will not answer. None is certain."""
 
-from cheney.round.deal import NEW_DEAL, Deal, Entry, strangers
+from cheney.round.deal import NEW_DEAL, Entry, InPlay, strangers
 from cheney.round.events import Out
 from cheney.round.revelation import Revelation
 from cheney.tricks.cards import DECK, DOWN, JOKER, AnyCard, Down
 from cheney.tricks.errors import CheneyError
 from cheney.tricks.five_card.trick import Trick
 from cheney.tricks.results import Layout
-from cheney.vision.table import Sighting
+from cheney.vision.table import ORDER_DOUBTS, Sighting
 
 
 def find_outs(
-    deal: Deal, trick: Trick, last_row: tuple[Entry, ...], cued: Layout | None
+    deal: InPlay, trick: Trick, last_row: tuple[Entry, ...], cued: Layout | None
 ) -> dict[Out, Revelation]:
     """The best reading, and the row read from its other end, where each names a card.
 
     Doubts are set aside. With no row in view, `last_row` is read, or else the row that was `cued`.
     A hand that was seen outweighs the order of its row.
     """
+    if ORDER_DOUBTS.intersection(deal.table.row_doubts) and not deal.hand:
+        return {}  # neither reading is the better one until the first card is known
     dealt_again = len([card for card in deal.table.cards if card not in last_row]) >= NEW_DEAL
     row = _row_in_view(deal, trick) or (() if dealt_again else last_row)
     forwards, backwards = _read(row, trick), _read(row[::-1], trick)
@@ -35,7 +37,7 @@ def find_outs(
     return {out: revelation for out, revelation in outs.items() if revelation}
 
 
-def _row_in_view(deal: Deal, trick: Trick) -> tuple[Entry, ...]:
+def _row_in_view(deal: InPlay, trick: Trick) -> tuple[Entry, ...]:
     table = deal.table
     lying = (table.row or ()) if trick.turns_cards else table.sightings
     slots = [seen for seen in lying if trick.turns_cards or not seen.face_down]

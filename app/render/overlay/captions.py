@@ -60,8 +60,8 @@ def marks_for(table: Table, outcome: Outcome | None) -> list[Mark]:
 def caption_for(outcome: Outcome) -> Caption:
     """The answer and the reasoning, or the reason why there is none."""
     match outcome:
-        case Declined(reason):
-            return Caption(ORANGE, "", reason, sign="?")
+        case Declined():
+            return Caption(ORANGE, "", outcome.reason, sign="?")
         case Assist(layout, reading):
             row, hidden = _tiles(reading, layout), StripCard(layout.hidden, "HIDE")
             return Caption(GOLD, f"Hide {layout.hidden}", _sentence(reading.summary), row, hidden)

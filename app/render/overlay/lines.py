@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from cheney.render.overlay.captions import Caption, Mark, caption_for
+from cheney.render.overlay.captions import Caption, Mark
 from cheney.render.overlay.style import BLUE, GOLD, ORANGE
-from cheney.round import Declined
 from cheney.tricks.notation import parse_card
 from cheney.vision.table import Sighting
 
@@ -45,4 +44,4 @@ def line_caption(line: Mapping[str, Any]) -> Caption:
         case {"consistent": False}:
             return Caption(ORANGE, "Not consistent", "", sign="!")
         case _:
-            return caption_for(Declined(str(line["reason"])))
+            return Caption(ORANGE, "", str(line["reason"]), sign="?")

@@ -1,7 +1,6 @@
 import pytest
 
 from cheney.round import Act, Assist, Check, Declined, answer, table_of
-from cheney.round.doubts import ADVICE
 from cheney.tricks.five_card.variants import make_trick
 from cheney.tricks.notation import parse_cards, parse_slots
 from cheney.vision.table import Doubt
@@ -35,7 +34,7 @@ def test_a_row_of_four_gets_the_magician_with_backs_beside_it():
 def test_any_doubt_bars_every_answer(doubt):
     for table in (row(HAND, [doubt]), row(ROW, [doubt]), grid(good_grid(), [doubt])):
         for act in Act:
-            assert answer(table, act=act, hand=parse_cards(HAND)) == Declined(ADVICE[doubt])
+            assert answer(table, act=act, hand=parse_cards(HAND)) == Declined(doubt)
 
 
 @pytest.mark.parametrize(

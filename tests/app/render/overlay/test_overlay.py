@@ -7,8 +7,9 @@ from cheney.render.drawing.lettering import glyphs
 from cheney.render.overlay import draw_overlay
 from cheney.render.overlay.captions import caption_for, marks_for
 from cheney.render.overlay.style import GOLD, NIGHT, with_signs
-from cheney.round import Declined, answer
+from cheney.round import answer
 from cheney.round.doubts import ADVICE
+from cheney.round.words import against_the_rules
 from cheney.tricks.five_card.variants import make_trick
 from cheney.tricks.notation import parse_cards
 from cheney.vision.table import Doubt, Table, View
@@ -101,8 +102,8 @@ def test_with_no_outcome_no_secret_is_drawn_and_the_frame_is_untouched():
 def test_any_picture_gets_a_strip_of_one_size_that_holds_the_longest_reason(shape):
     frame = np.full((*shape, 3), 128, np.uint8)
     longest = max((ADVICE[doubt] for doubt in Doubt), key=len)
-    picture = draw_overlay(frame, Table(), Declined(longest))
-    assert picture.shape == draw_overlay(frame, Table(), Declined("No.")).shape
+    picture = draw_overlay(frame, Table(), against_the_rules(longest))
+    assert picture.shape == draw_overlay(frame, Table(), against_the_rules("No.")).shape
     assert max(picture.shape) >= 800
     assert (picture[-3:] == NIGHT).all() and (picture[-60:, -3:] == NIGHT).all()
 
