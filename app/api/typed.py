@@ -6,7 +6,6 @@ from random import Random
 from typing import Unpack
 
 from cheney.api.arguments import Rules, checked
-from cheney.storage.conventions import load_convention
 from cheney.tricks import notation
 from cheney.tricks.cards import AnyCard
 from cheney.tricks.finder.examples import parse_example
@@ -30,6 +29,8 @@ def trick_for(
 ) -> Trick:
     """The trick that `Rules` describe."""
     if not isinstance(convention, Convention):
+        from cheney.storage.conventions import load_convention  # a browser has no storage
+
         convention = load_convention(convention)
     return make_trick(variant, convention, round, signal, deck_size)
 

@@ -1,66 +1,101 @@
-"""The live loop: one thread takes frames as they come, another reads and settles them."""
+"""Driving a pipeline from a camera: one thread takes frames as they come, another reads them."""
 
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
 from itertools import pairwise
 from statistics import median_low
 from typing import Self
 
+from cheney.pipeline import Pipeline, Seating, SeatSource, SetSeating, Snapshot
+from cheney.pipeline.commands import PipelineCommand
+from cheney.round import Round
+from cheney.tricks.five_card.variants import make_trick
 from cheney.vision.sources.shots import Shot, Source, SourceError, SourceState
-from cheney.vision.table import Table, View
-from cheney.vision.track.settle import Reader, Settled, Settler
+from cheney.vision.table import View
+from cheney.vision.track.settle import Reader
 
-_RETRY_AFTER = 0.5
-_SILENCE = 0.75
+RETRY_SECONDS = 0.5
+FRAME_TIMEOUT = 0.75
 """Seconds without a frame after which a camera has hung. A slow one is allowed three frames."""
-_LAST_FRAME_FOR = (0, 0.1, 0.2, 0.5, 1.0)  # seconds at which an ended recording is read again
+_REREAD_AT = (0, 0.1, 0.2, 0.5, 1.0)
+"""Seconds after its end at which a recording's last frame is read again, for a new seat."""
 _BACKLOG = 4  # frames of a recording that may wait to be read
-_LONGEST_JOIN = 12.0  # a camera that has hung holds its thread for up to ten seconds
-_AS_IT_COMES = View()
+_JOIN_TIMEOUT = 12.0  # a camera that has hung holds its thread for up to ten seconds
+_FAILED = "Reading the camera has stopped on an unexpected error. Start cheney again."
+
+Listener = Callable[[Snapshot], None]
+Status = Snapshot
 
 
-@dataclass(frozen=True, slots=True)
-class Status:
-    """What the loop knows at one moment."""
+class Driver:
+    """Lets any thread command a pipeline, and gives its snapshots to listeners in order."""
 
-    state: SourceState = SourceState.CONNECTING
-    trouble: str | None = None
-    """What to tell the user while the source is lost, or has not yet given a frame."""
-    shot: Shot | None = None
-    """What `current` was read from."""
-    current: Table = field(default_factory=Table)
-    """The last reading. It may flicker, so never answer from it."""
-    settled: Settled | None = None
-    """The state that stands. None for up to a second while cards change, and while it is lost."""
-    issued: Settled | None = None
-    """A new state, in the one call to each subscriber that announces it."""
+    def __init__(self, pipeline: Pipeline) -> None:
+        self.pipeline = pipeline
+        self.lock = threading.RLock()
+        """Held while the pipeline steps and listeners run. They should use no lock but this."""
+        self._listeners: list[Listener] = []
+        self._untold: deque[Snapshot] = deque()
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """The latest snapshot."""
+        return self.pipeline.snapshot
+
+    def subscribe(self, listener: Listener) -> Callable[[], None]:
+        """Call back with each reading, change and command, until the result is called."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    def send(self, command: PipelineCommand) -> Snapshot:
+        """Carry out a command now, or raise the `CheneyError` that refuses it."""
+        with self.lock:
+            snapshot = self.pipeline.send(command)
+            self._tell(snapshot)
+            return snapshot
+
+    def _tell(self, snapshot: Snapshot) -> None:
+        """A snapshot that a listener's own command brings waits until all have had this one."""
+        self._untold.append(snapshot)
+        if len(self._untold) > 1:
+            return
+        try:
+            while self._untold:
+                for listener in tuple(self._listeners):
+                    listener(self._untold[0])
+                self._untold.popleft()
+        finally:
+            self._untold.clear()
 
 
-class Live:
-    """Watches a source while it is entered. Any thread may use it.
+class Live(Driver):
+    """Feeds the pipeline from a source while it is entered.
 
     A camera's frames are dropped when reading falls behind. A recording is played in real time
     with none dropped, so it settles the same way every time.
     """
 
     def __init__(
-        self, source: Source, recogniser: Reader, view: View = _AS_IT_COMES, hand_size: int = 5
+        self,
+        source: Source,
+        pipeline: Pipeline | Reader,
+        view: View = View(),  # noqa: B008
+        hand_size: int = 5,
     ) -> None:
+        if not isinstance(pipeline, Pipeline):
+            trick = make_trick("four-glory" if hand_size == 4 else "classic")
+            pipeline = Pipeline(pipeline, Round(trick), Seating(view))
+        super().__init__(pipeline)
         self.source = source
-        self.recogniser = recogniser
         self.shot: Shot | None = None
         """The newest frame."""
-        self.status = Status()
-        self._view = view
-        self._settler = Settler(recogniser, view, hand_size)
-        self._subscribers: list[Callable[[Status], None]] = []
         self._changed = threading.Condition()
-        self._waiting: deque[Shot | Status] = deque()
+        self._waiting: deque[Shot | SourceError | None] = deque()
+        """Frames, lost pictures, and None for the source's end."""
         self._arrivals: deque[float] = deque(maxlen=6)  # by the clock, of the newest frames
-        self._reissue = False
         self._stopping = threading.Event()
         self._failure: BaseException | None = None
         self._threads = [
@@ -76,40 +111,49 @@ class Live:
     def __exit__(self, *_: object) -> None:
         self._stop()
         for thread in self._threads:
-            thread.join(_LONGEST_JOIN)
+            thread.join(_JOIN_TIMEOUT)
         if self._failure:
             raise self._failure
 
     @property
+    def recogniser(self) -> Reader:
+        """The pipeline's reader."""
+        assert self.pipeline.reader
+        return self.pipeline.reader
+
+    @property
+    def status(self) -> Snapshot:
+        return self.snapshot
+
+    @property
+    def view(self) -> View:
+        return self.snapshot.view
+
+    @view.setter
+    def view(self, view: View) -> None:
+        threading.Thread(
+            target=self.send, args=(SetSeating(Seating(view, SeatSource.STORED)),)
+        ).start()
+
+    @property
     def failed(self) -> bool:
-        """Whether an error has stopped the loop. Leaving the `with` block raises it."""
+        """Whether an error has stopped the threads. Leaving the `with` block raises it."""
         return self._failure is not None
 
     @property
     def ended(self) -> bool:
-        """Whether a recording has run out and been read to its end."""
-        return self.status.state is SourceState.ENDED
+        """Whether a recording has run out, and listeners have been told of its end."""
+        with self.lock:
+            return self.snapshot.state is SourceState.ENDED
 
-    @property
-    def view(self) -> View:
-        """How the camera sees the table. Setting it settles the table afresh."""
-        return self._view
-
-    @view.setter
-    def view(self, view: View) -> None:
-        self._view = view
-        self.reissue()
-
-    def reissue(self) -> None:
-        """Settle what lies on the table afresh, as a new state."""
+    def send(self, command: PipelineCommand) -> Snapshot:
+        snapshot = super().send(command)
         with self._changed:
-            self._reissue = True
-            self._changed.notify_all()
-
-    def subscribe(self, callback: Callable[[Status], None]) -> Callable[[], None]:
-        """Call back on the reading thread with each reading and each change, until undone."""
-        self._subscribers.append(callback)
-        return lambda: self._subscribers.remove(callback)
+            unread = snapshot.shot and self.pipeline.reader and not snapshot.read_from
+            if snapshot.state is SourceState.ENDED and unread:
+                self._waiting.append(None)  # the last frame is read again, from the new seat
+                self._changed.notify_all()
+        return snapshot
 
     def next_shot(self, after: Shot | None, timeout: float) -> Shot | None:
         """The newest frame, as soon as it is not `after`. None if none comes in time."""
@@ -121,8 +165,13 @@ class Live:
         try:
             work()
         except BaseException as error:
-            self._failure = self._failure or error
             self._stop()
+            with self.lock:
+                self._failure = self._failure or error
+                lost = self.pipeline.lose(_FAILED)
+                for listener in tuple(self._listeners):
+                    with suppress(Exception):  # the first error is the one to raise
+                        listener(lost)
 
     def _stop(self) -> None:
         with self._changed:
@@ -139,14 +188,13 @@ class Live:
                         return
                     self._post(shot)
             except SourceError as error:
-                state = SourceState.LOST if self.shot else SourceState.CONNECTING
-                self._post(Status(state, str(error)))
-                self._stopping.wait(_RETRY_AFTER)
+                self._post(error)
+                self._stopping.wait(RETRY_SECONDS)
             else:
-                self._post(Status(SourceState.ENDED))
+                self._post(None)
                 return
 
-    def _post(self, news: Shot | Status) -> None:
+    def _post(self, news: Shot | SourceError | None) -> None:
         with self._changed:
             if self.source.recorded:
                 self._changed.wait_for(
@@ -161,63 +209,52 @@ class Live:
             self._changed.notify_all()
 
     def _read(self) -> None:
-        while news := self._next_news():
-            if isinstance(news, Shot):
-                self._watch(news, SourceState.LIVE)
-            elif news.state is SourceState.ENDED:
-                self._end()
-            elif (news.state, news.trouble) != (self.status.state, self.status.trouble):
-                # Any card may be changed while there is no picture.
-                self._settler.restart(self._view)
-                self._announce(news)
-
-    def _end(self) -> None:
-        """The last frame stays in view, and is settled again if that has been asked for."""
-        if self._settler.read_from is None and self.shot:
-            for later in _LAST_FRAME_FOR:
-                self._watch(Shot(self.shot.frame, self.shot.time + later), SourceState.ENDED)
-        issued = self._settler.finish()
-        ended = replace(self.status, state=SourceState.ENDED, settled=self._settler.standing)
-        self._announce(replace(ended, issued=issued))
-
-    def _next_news(self) -> Shot | Status | None:
-        def ready() -> bool:
-            again = self._reissue and self.ended
-            return bool(self._waiting) or again or self._stopping.is_set()
-
-        with self._changed:
-            if not self._changed.wait_for(ready, self._patience()):
-                return Status(
-                    SourceState.LOST,
-                    f"The picture from {self.source.name} has stopped. Check the camera and its "
-                    "cable or network: it will reconnect by itself.",
-                )
+        while True:
+            news = self._next_news()
             if self._stopping.is_set():
-                return None
-            if self._reissue:
-                self._settler.restart(self._view)
-            self._reissue = False
-            self._changed.notify_all()
-            return self._waiting.popleft() if self._waiting else self.status
+                return
+            if isinstance(news, Shot):
+                self._see(news)
+            elif news is None:
+                self._end()
+            elif str(news) != self.snapshot.trouble:
+                with self.lock:
+                    self._tell(self.pipeline.lose(str(news)))
 
-    def _patience(self) -> float | None:
+    def _next_news(self) -> Shot | SourceError | None:
+        with self._changed:
+            self._changed.wait_for(
+                lambda: self._waiting or self._stopping.is_set(), self._frame_timeout()
+            )
+            self._changed.notify_all()
+            if self._waiting:
+                return self._waiting.popleft()
+        return SourceError(
+            f"The picture from {self.source.name} has stopped. Check the camera and its "
+            "cable or network: it will reconnect by itself."
+        )
+
+    def _frame_timeout(self) -> float | None:
         """How much longer the next frame may take. None if no frame is due."""
-        if self.source.recorded or self.status.state is not SourceState.LIVE:
+        if self.source.recorded or self.snapshot.state is not SourceState.LIVE:
             return None
         gaps = [later - earlier for earlier, later in pairwise(self._arrivals)]
-        allowed = max(_SILENCE, 3 * median_low(gaps or [0]))
+        allowed = max(FRAME_TIMEOUT, 3 * median_low(gaps or [0]))
         return self._arrivals[-1] + allowed - time.monotonic()
 
-    def _watch(self, shot: Shot, state: SourceState) -> None:
-        settler = self._settler
-        issued = settler.watch(shot)
-        is_news = settler.read_from is shot or settler.standing is not self.status.settled
-        # A reading that was under way when the view changed would put the row in the old order.
-        if is_news and not self._reissue:
-            read = settler.read_from, settler.current
-            self._announce(Status(state, None, *read, settler.standing, issued))
+    def _see(self, shot: Shot) -> None:
+        tracking = self.pipeline.track(shot)  # outside the lock, so that no tap waits for it
+        with self.lock:
+            if self._stopping.is_set():
+                return
+            before, snapshot = self.snapshot, self.pipeline.take(tracking)
+            was_read = snapshot.read_from is shot or self.pipeline.reader is None
+            if was_read or snapshot.line or snapshot.happened or snapshot.settled != before.settled:
+                self._tell(snapshot)
 
-    def _announce(self, status: Status) -> None:
-        self.status = replace(status, issued=None)
-        for callback in tuple(self._subscribers):
-            callback(status)
+    def _end(self) -> None:
+        if self.shot and self.snapshot.read_from is None and self.pipeline.reader:
+            for later in _REREAD_AT:
+                self._see(Shot(self.shot.frame, self.shot.time + later))
+        with self.lock:
+            self._tell(self.pipeline.finish())

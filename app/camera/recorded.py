@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from cheney.camera.live import Live, Status
+from cheney.pipeline import Pipeline
 from cheney.storage.recording import RecordingFolder
 from cheney.vision.sources.shots import Shot, Source
 from cheney.vision.table import View
@@ -19,7 +20,7 @@ class RecordedLive(Live):
     def __init__(
         self,
         source: Source,
-        recogniser: Reader,
+        recogniser: Pipeline | Reader,
         view: View,
         hand_size: int,
         parent: Path,

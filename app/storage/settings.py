@@ -4,10 +4,14 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cheney.storage.home import changing_home, home, write_atomically
 from cheney.tricks.errors import CheneyError
 from cheney.vision.sources.inputs import read_limited
+
+if TYPE_CHECKING:  # the round brings in numpy, which typed commands do without
+    from cheney.round import Handling
 
 VERSION = 1
 _LARGEST_FILE = 1  # megabyte
@@ -52,3 +56,17 @@ def update_settings(**values: object) -> None:
     """Store these settings and keep the others. None removes one."""
     with editing_settings() as settings:
         settings.update(values)
+
+
+def saved_handling() -> "Handling":
+    """How the cards are shown when no option says: on the table, unless the user chose."""
+    from cheney.round import Handling
+
+    match read_settings().get("handling", Handling.TABLE):
+        case str(stored) if stored in tuple(Handling):
+            return Handling(stored)
+    raise SettingsError(f'"handling" in {_path()} is damaged. Write "table" or "in-turn".')
+
+
+def save_handling(handling: "Handling") -> None:
+    update_settings(handling=handling.value)

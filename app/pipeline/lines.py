@@ -1,0 +1,109 @@
+"""The lines that `read` and `live` print: one for a picture, one for each state of a video."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from cheney.round import Declined, Folding, Outcome, Round, words
+from cheney.round.deal import Entry
+from cheney.round.events import Event, from_camera
+from cheney.round.in_turn import InTurn
+from cheney.tricks.results import Json
+from cheney.vision.table import Sighting, Table
+from cheney.vision.track.settle import Settled
+
+
+def describe(table: Table) -> Json:
+    """The fields of a line of JSON that say what was read."""
+    cards = [
+        {
+            "card": str(seen.card),
+            "confidence": round(float(seen.confidence), 4),
+            "outline": _outline(seen),
+        }
+        for seen in table.faces
+    ]
+    return {"cards": cards, "face_down": table.face_down, "unread": table.unread}
+
+
+def report(outcome: Outcome, explain: bool = False) -> Json:
+    """The `answer` and `reason` fields of a line of JSON."""
+    if isinstance(outcome, Declined):
+        return {"answer": None, "reason": outcome.reason}
+    fields = outcome.as_json()
+    if not isinstance(outcome, Folding) and outcome.trick.convention.rotates:
+        fields["round"] = outcome.trick.round
+    if explain:
+        fields["explanation"] = outcome.explanation
+    return {"answer": fields, "reason": None}
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """What was read, and what came of it. A picture's line has no time."""
+
+    table: Table
+    outcome: Outcome
+    time: float | None = None
+    so_far: tuple[Entry, ...] | None = None
+    """The deal's cards in the order of their showing. None unless they come in turn."""
+
+    def as_json(self, explain: bool = False) -> Json:
+        """Every field but `source`."""
+        unnamed = [seen for seen in self.table.sightings if seen.card is None]
+        return {
+            **({} if self.time is None else {"time": round(self.time, 3)}),
+            **describe(self.table),
+            "face_down_outlines": [_outline(seen) for seen in unnamed if seen.face_down],
+            "unread_outlines": [_outline(seen) for seen in unnamed if not seen.face_down],
+            **({} if self.so_far is None else {"so_far": list(map(str, self.so_far))}),
+            **report(self.outcome, explain),
+        }
+
+
+class LineWriter:
+    """Keeps a round that no tap reaches, and says when its answer is worth a line."""
+
+    def __init__(self, round: Round) -> None:
+        self.round = round
+        self._last = Line(Table(), words.MOVING)
+        self._withheld = False
+
+    def configure(self, event: Event) -> None:
+        """Take a change of settings."""
+        self.round = self.round.after(event)
+
+    def write(
+        self, settled: Settled | None, issued: Settled | None, time: float, trouble: str | None
+    ) -> Line | None:
+        """A line for a new state, for a lost picture, and for an answer that can be given again."""
+        line = None
+        if state := issued or (settled if self._withheld else None):
+            self.round = self.round.after(from_camera(state))
+            line = self._line(state.table, state.time if issued else time)
+        self.round = self.round.after(from_camera(settled, trouble))
+        if trouble:
+            line = self._line(Table(), time)
+        if line is None or self._repeats(line):
+            return None
+        self._last, self._withheld = line, bool(trouble) or line.outcome == words.COVERED
+        return line
+
+    def _line(self, table: Table, time: float) -> Line:
+        cards = self.round.cards
+        so_far = cards.entries if isinstance(cards, InTurn) else None
+        return Line(table, self.round.outcome, time, so_far)
+
+    def _repeats(self, line: Line) -> bool:
+        if line.outcome != self._last.outcome:
+            return False
+        if isinstance(line.outcome, Declined) and line.so_far is None:
+            return _counts(line.table) == _counts(self._last.table)
+        return True
+
+
+def _outline(seen: Sighting) -> list[list[int]]:
+    return [[round(x), round(y)] for x, y in seen.outline]
+
+
+def _counts(table: Table) -> Counter[object]:
+    return Counter((seen.card, seen.face_down) for seen in table.sightings)
