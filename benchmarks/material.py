@@ -33,6 +33,11 @@ def hard_photos(photos: Path) -> Iterator[Label]:
     return _labels([photos / "hard"])
 
 
+def more_photos(photos: Path) -> Iterator[Label]:
+    """The photos of dim rooms, overlaps and fans of four, also for scoring only."""
+    return _labels([photos / "more"])
+
+
 def kept_out_photos(photos: Path) -> Iterator[Label]:
     """The sources of `train/` that training never sees."""
     return _labels([photos / "train" / source for source in KEPT_OUT_SOURCES])

@@ -14,9 +14,9 @@ from cheney.vision.detect.locate import brightened
 from datasets.art.prints import OTHER
 from datasets.chance import Chance, Image
 from datasets.scenes.camera import decompressed
-from datasets.scenes.canvas import ARM
-from datasets.scenes.rows import BEYOND, VIEW_SIZE
-from datasets.shards.checks import UNKNOWN, CheckedView
+from datasets.scenes.canvas import ARM, BEYOND, UNKNOWN
+from datasets.scenes.rows import VIEW_SIZE
+from datasets.shards.checks import CheckedView
 
 _BATCH, _REAL = 12, 2
 _CELLS = VIEW_SIZE[0] // shapes.CELL, VIEW_SIZE[1] // shapes.CELL
@@ -156,9 +156,10 @@ def _targets(view: CheckedView, owners: Image, read: Image, indices: Image) -> t
     maps, weights = np.zeros((2, shapes.CHECKER_MAPS, *_CELLS[::-1]), np.float32)
     faces = view.kinds == shapes.FACE
     maps[shapes.STRAY] = np.minimum(1.6 * share(faces & ~read), 1)
-    weights[shapes.STRAY] = 1 - share(faces & False, UNKNOWN) * (~read).any()
+    unknown = share(faces & False, UNKNOWN)
+    weights[shapes.STRAY] = 1 - unknown * (view.real and (~read).any())
     maps[shapes.THING] = share(~faces & (view.kinds != shapes.BACK), ARM)
-    weights[shapes.THING] = not view.real
+    weights[shapes.THING] = (1 - unknown) * (not view.real)
     for *ends, _, visible in indices:
         points = np.reshape(ends, (2, 2))
         within = (points > 6).all() and (points < np.subtract(VIEW_SIZE, 6)).all()

@@ -24,7 +24,7 @@ NETWORKS: dict[str, tuple[Callable[[], nn.Module], Loss, Callable[[Path], Batche
     "checker": (CheckerNet, checker_loss, CheckerBatches),
 }
 _RATE_FROM_NOTHING = 4e-3
-_RATES_GOING_ON = {"reader": 2e-3, "locator": 1.6e-3, "checker": 1.5e-3}
+_RATES_GOING_ON = {"reader": 2e-3, "locator": 1.6e-3, "checker": 7e-4}
 _RATE_FROM_THE_LOCATOR = 2.5e-3
 
 

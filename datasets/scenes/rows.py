@@ -8,10 +8,11 @@ import numpy as np
 
 from cheney.models.shapes import CHECKED_CARD, CHECKED_FAN, SUITS
 from cheney.vision.geometry import CARD_MM
-from datasets.art.arms import arm, thumb
+from datasets.art.arms import arm
 from datasets.art.belongings import belonging
 from datasets.art.cloths import bold_print, cloth, texture
 from datasets.art.faces import RANKS, FaceMaker, printed_face
+from datasets.art.grips import band, grip
 from datasets.art.lettering import Lettering
 from datasets.art.material import Art
 from datasets.art.other_games import other_card
@@ -20,14 +21,12 @@ from datasets.art.props import PropMaker
 from datasets.chance import Chance, Image
 from datasets.scenes.blur import blurred
 from datasets.scenes.camera import compressed, decompressed, photograph
-from datasets.scenes.canvas import Canvas, placed_at, project
+from datasets.scenes.canvas import BEYOND, TABLE, UNKNOWN, Canvas, placed_at, project
 from datasets.scenes.layouts import Place
 from datasets.scenes.views import room
 
 VIEW_SIZE = 320, 224
 """Wide enough to compare what lies at a row's end with the cloth round it."""
-BEYOND = 253
-"""Among a canvas's owners: past the edge of the camera's picture."""
 _MM = 1 / CARD_MM
 
 
@@ -57,9 +56,10 @@ class RowMaker:
         self._faces[chance.randrange(len(self._faces))] = self._face_maker.face()
         if chance.odds(0.4):
             self._things[chance.randrange(len(self._things))] = self._thing()
-        make = chance.choices([self._of_fan, self._of_row, self._of_end], [36, 18, 46])[0]
+        kinds = self._of_fan, self._of_crossed_fan, self._of_row, self._of_end
+        make = chance.choices(kinds, [30, 22, 14, 34])[0]
         cards = self._deal()
-        if chance.odds(0.1 if make == self._of_fan else 0.3):
+        if chance.odds(0.3 if make in kinds[2:] else 0.06):
             back = self._props.back()  # its white border is no strip of a face under it
             cards[1:] = [replace(back) if chance.odds(0.6) else card for card in cards[1:]]
         width = chance.uniform(0.64, 0.73) if chance.odds(0.85) else chance.uniform(0.54, 0.8)
@@ -77,16 +77,53 @@ class RowMaker:
         focus = project(placed_at(centre, width), np.array(spot))[0]
         focus += chance.array(2) * (0.2, 0.13)
         tall = CHECKED_FAN if chance.odds(0.88) else CHECKED_CARD
-        view, held = _nearly_level(focus, tall, chance), chance.odds(0.35)
-        canvas = Canvas(self._room() if held else self._table())
-        grip = project(view, np.array([chance.gauss(0, 0.1), chance.uniform(0.05, 0.4)]))[0]
-        if held:
-            self._hand(canvas, grip - (0, 0.3 * tall), squash, chance.gauss(math.pi / 2, 0.5))
-        self._lay(canvas, view, places, cards, width)
-        if held:
-            skin = plain(chance.colour((0.01, 0.1), (0.2, 0.6), (0.3, 0.98)), VIEW_SIZE)
-            canvas.cover(*thumb(skin, grip, tall, chance.gauss(math.pi / 2, 0.6)))
+        view = _nearly_level(focus, tall, chance)
+        canvas = self._fanned(view, tall, places, cards, width)
         return self._filmed(canvas, squash * CHECKED_CARD / tall, hidden)
+
+    def _of_crossed_fan(self, cards: list[Print], width: float, squash: Image) -> RowView:
+        """A fan with a limb or the picture's edge across it, which may hide one card's index."""
+        chance = self._chance
+        places = _fan(cards, chance, count := chance.choice([4, 5]))
+        at = chance.choice([0, count - 1, count - 1, chance.randrange(count)])
+        hidden = cards[at] if chance.odds(0.5) else None
+        onto = placed_at(places[at], width)
+        focus = project(onto, np.array([chance.uniform(0, 0.8), chance.uniform(0.2, 0.75)]))[0]
+        view = _nearly_level(focus, CHECKED_FAN, chance)
+        canvas = self._fanned(view, CHECKED_FAN, places, cards, width)
+        anywhere = chance.uniform(-0.3, 1.1), chance.uniform(0.3, 1)
+        crossed = project(view @ onto, np.array((0.1, 0.13) if hidden else anywhere))[0]
+        # Both lean away from the neighbours' indices, which stay in view.
+        outwards = places[at][2] + math.pi * (at < count / 2)
+        if cut := at in (0, count - 1) and chance.odds(0.3):
+            outwards += chance.gauss(0, 0.4) if hidden else chance.gauss(0, 1)
+        else:
+            broad = chance.scale(0.2, 0.7) * CHECKED_FAN
+            aside = np.array([math.cos(outwards), math.sin(outwards)]) * (broad / 2 - 20)
+            turn = places[at][2] + chance.choice([-1, 1]) * math.pi / 2 + chance.gauss(0, 0.45)
+            canvas.cover(*band(self._art, VIEW_SIZE, crossed + aside, broad, turn, chance))
+        seen = self._filmed(canvas, squash * CHECKED_CARD / CHECKED_FAN, hidden)
+        if cut:
+            inwards = np.array([math.cos(outwards), math.sin(outwards)]) * -chance.uniform(0, 20)
+            _cut_off(seen, crossed + inwards, outwards)
+        return seen
+
+    def _fanned(
+        self, view: Image, tall: float, places: list[Place], cards: list[Print], width: float
+    ) -> Canvas:
+        """A fan on a table, or held in a hand before a room."""
+        chance = self._chance
+        if chance.odds(0.45):
+            self._lay(canvas := Canvas(self._table()), view, places, cards, width)
+            return canvas
+        canvas = Canvas(self._room() if chance.odds(0.6) else self._table())
+        tip = project(view, np.array([chance.gauss(0, 0.12), chance.uniform(0.05, 0.42)]))[0]
+        hand = grip(self._art, VIEW_SIZE, tip, tall, chance.gauss(math.pi / 2, 0.5), chance)
+        canvas.cover(*hand.behind)
+        self._lay(canvas, view, places, cards, width)
+        _shade_round(canvas.picture, hand.thumb[1], chance)
+        canvas.cover(*hand.thumb)
+        return canvas
 
     def _of_row(self, cards: list[Print], width: float, squash: Image) -> RowView:
         chance = self._chance
@@ -108,7 +145,7 @@ class RowMaker:
         chance = self._chance
         places, side = _row(width, chance), chance.choice([-1, 1])
         x, y, _ = places[end := (len(places) - 1) * (side > 0)]
-        beyond = chance.choices(["sliver", "edge", "object", "hand", "table"], [4, 5, 8, 5, 5])[0]
+        beyond = chance.choices(["sliver", "edge", "object", "hand", "table"], [4, 4, 8, 8, 5])[0]
         edge = x + side * chance.uniform(0.1, 1)
         hidden = cards[0] if beyond == "sliver" or chance.odds(0.4) else None
         if beyond == "sliver":
@@ -119,9 +156,11 @@ class RowMaker:
         focus = np.array([x + side * chance.uniform(0.1, 0.8), chance.gauss(y, 0.12)])
         if beyond in ("sliver", "edge"):
             focus[0] = edge - side * chance.uniform(0.1, 0.85)
-        view, canvas = _nearly_level(focus, CHECKED_CARD, chance), Canvas(self._table())
+        view, canvas = _nearly_level(focus, CHECKED_CARD, chance), Canvas(self._cloth())
+        printed = self._print_on(canvas.picture)
         self._lay(canvas, view, places, cards, width)
         beside = np.array([x + side * chance.uniform(0.8, 1.2), y])
+        _excuse_print(canvas, printed, project(view, beside)[0])
         if beyond == "object":
             self._lay_thing(canvas, view, beside)
         if beyond == "hand":
@@ -169,16 +208,18 @@ class RowMaker:
         return room(self._art, VIEW_SIZE[0], self._chance)[: VIEW_SIZE[1]]
 
     def _table(self) -> Image:
+        self._print_on(picture := self._cloth())
+        return picture
+
+    def _cloth(self) -> Image:
         chance = self._chance
         if chance.odds(0.25):  # a picture on a mat
             side = chance.randint(40, 200)
-            picture = cv2.resize(texture(self._art, (side * 10 // 7, side), chance), VIEW_SIZE)
+            picture = cv2.resize(
+                texture(self._art, (side * VIEW_SIZE[0] // VIEW_SIZE[1], side), chance), VIEW_SIZE
+            )
         else:
             picture = cloth(self._art, VIEW_SIZE, chance)
-        if chance.odds(0.2):
-            bold_print(picture, chance)
-        if chance.odds(0.25):
-            self._props.clutter(picture)
         if chance.odds(0.1):
             self._stationery(picture)
         if chance.odds(0.2):  # as pale as the cards
@@ -187,6 +228,15 @@ class RowMaker:
         if chance.odds(0.1):
             self._props.trinket(picture)
         return picture
+
+    def _print_on(self, picture: Image) -> Image:
+        """Perhaps put bold shapes or clutter on a cloth. Gives the mask of what changed."""
+        before = picture.copy()
+        if self._chance.odds(0.2):
+            bold_print(picture, self._chance)
+        if self._chance.odds(0.22):
+            self._props.clutter(picture)
+        return np.asarray(cv2.absdiff(picture, before).any(axis=2))
 
     def _stationery(self, picture: Image) -> None:
         """Make the table a pale mat or a book's cover, with rules, words and a drawing on it."""
@@ -216,6 +266,10 @@ class RowMaker:
             if light is not None:
                 _cast_shadow(canvas.picture, onto, light, shadow + 0.2, chance)
             canvas.lay(card, onto, tint, shadow)
+        if chance.odds(0.25):  # the shadow of a hand, or the shading of cards that are bent
+            shade = cv2.resize(chance.array(4, 5), VIEW_SIZE, None, 0, 0, cv2.INTER_CUBIC)
+            shade = 1 - np.clip(shade * chance.scale(0.7, 8), 0, 1) * chance.uniform(0.1, 0.4)
+            canvas.picture[:] = canvas.picture * shade[..., None]
 
     def _lay_thing(self, canvas: Canvas, view: Image, at: Image) -> None:
         chance = self._chance
@@ -235,13 +289,12 @@ class RowMaker:
         if chance.odds(0.4):
             sides = chance.uniform(0.7, 1.2) * CHECKED_CARD, chance.uniform(1, 1.5) * CHECKED_CARD
             cv2.ellipse(mask, (tip.tolist(), sides, chance.gauss(0, 25)), 255, -1, cv2.LINE_AA)
-        if chance.odds(0.15):  # brown on brown
+        if chance.odds(0.25):  # brown on brown
             table = np.median(canvas.picture[::16, ::16], axis=(0, 1))
             shift = (table - paint.mean(axis=(0, 1))) * chance.uniform(0.6, 0.9)
             paint = (paint + shift).clip(0, 255).round().astype(np.uint8)
         if chance.odds(0.5):
-            shade = 255 - cv2.blur(mask, (25, 25)) // chance.randint(2, 6)
-            canvas.picture[:] = cv2.multiply(canvas.picture, cv2.merge([shade] * 3), scale=1 / 255)
+            _shade_round(canvas.picture, mask, chance)
         canvas.cover(cv2.resize(paint, VIEW_SIZE), mask)
 
 
@@ -253,6 +306,18 @@ def filmed(picture: Image, squash: Image, chance: Chance) -> Image:
     if chance.odds(0.1):
         shot = blurred(shot, chance.scale(0.7, 1.6), chance)
     return cv2.resize(decompressed(compressed(shot, chance.randint(65, 97))), VIEW_SIZE)
+
+
+def _shade_round(picture: Image, mask: Image, chance: Chance) -> None:
+    shade = 255 - cv2.blur(mask, (25, 25)) // chance.randint(2, 6)
+    picture[:] = cv2.multiply(picture, cv2.merge([shade] * 3), scale=1 / 255)
+
+
+def _excuse_print(canvas: Canvas, printed: Image, slot: Image) -> None:
+    """A lone flat shape at a row's end looks just like a palm or a sheet: teach neither answer."""
+    x, y = np.clip(slot, 40, np.subtract(VIEW_SIZE, 40)).astype(int)
+    if printed[y - 40 : y + 40, x - 30 : x + 30].mean() > 0.8 and printed.mean() < 0.5:
+        canvas.owners()[printed & (canvas.owners() == TABLE)] = UNKNOWN
 
 
 def _is_black(face: Print) -> bool:
@@ -298,15 +363,16 @@ def _row(width: float, chance: Chance) -> list[Place]:
     ]
 
 
-def _fan(faces: list[Print], chance: Chance) -> list[Place]:
+def _fan(faces: list[Print], chance: Chance, count: int = 4) -> list[Place]:
     """Cards about a pivot, or spread in a line, with a little or a lot of each showing."""
     radius = chance.scale(0.25, 1.6) if chance.odds(0.8) else 30
     least = max(30, *(face.index_box[2] for face in faces)) / HEIGHT
-    step = (least + chance.scale(0.03, 0.3)) / (radius + 0.33)
+    step = (least + chance.scale(0.03, 0.36)) / (radius + 0.33)
     uneven, ragged = chance.choice([0.05, 0.12]), chance.choice([0, 0.01, 0.03])
     places = []
-    for n in range(4):
-        turn, out = (n - 1.5 + chance.gauss(0, uneven)) * step, radius + chance.gauss(0, ragged)
+    for n in range(count):
+        turn = (n - (count - 1) / 2 + chance.gauss(0, uneven)) * step
+        out = radius + chance.gauss(0, ragged)
         askew = chance.gauss(0, ragged)
         places.append((out * math.sin(turn), radius - out * math.cos(turn), turn + askew))
     return places

@@ -13,6 +13,7 @@ from cheney.models.shapes import FACE
 from cheney.tricks.cards import Card
 from datasets.art.arms import arm
 from datasets.art.faces import printed_face
+from datasets.art.grips import band, grip
 from datasets.art.material import Art, Deck
 from datasets.art.prints import HEIGHT, Print
 from datasets.chance import Chance, Image
@@ -114,6 +115,42 @@ def staged(
     elif resting:
         _rest(picture, art, view, outlines, chance)
     return StagedTable(_filmed(picture, chance), outlines, drawn)
+
+
+def held_fan(
+    art: Art, faces: list[Print], pose: Pose, chance: Chance, crossed: int | None = None
+) -> StagedTable:
+    """A fan held above the table, more or less towards the camera.
+
+    A finger or an arm lies across the upper index of the card whose number is `crossed`.
+    """
+    picture = _table_top(art, pose.view(), pose.size, chance)
+    reach = max(math.hypot(pose.height, pose.distance) * chance.uniform(0.6, 0.9), 270)
+    tilt, bearing = math.radians(chance.uniform(0, 35)), chance.gauss(0, 14)
+    towards = Pose(reach * math.cos(tilt), reach * math.sin(tilt), pose.size, bearing, pose.lens)
+    aside = np.multiply(pose.size, (chance.uniform(-0.15, 0.15), chance.uniform(-0.12, 0.03)))
+    view = np.array([[1, 0, aside[0]], [0, 1, aside[1]], [0, 0, 1]]) @ towards.view()
+    ontos = [view @ placed_at(place, _WIDTH) for place in in_a_fan(len(faces), chance)]
+    height, half = towards.focal * CARD_MM[1] / reach, (pose.size[0] // 2, pose.size[1] // 2)
+
+    def cover(paint: Image, mask: Image) -> None:
+        Canvas(picture).cover(cv2.resize(paint, pose.size), cv2.resize(mask, pose.size))
+
+    tip = project(view, np.array([chance.gauss(0, 0.08), chance.uniform(0.15, 0.42)]))[0] / 2
+    turn = chance.gauss(math.pi / 2, 0.4)
+    hand = grip(art, half, tip, height / 2, turn, chance)
+    cover(*hand.behind if chance.odds(0.6) else arm(art, half, tip, height / 2, chance, turn))
+    drawn = _lay(picture, faces, ontos, chance)
+    cover(*hand.thumb)
+    if crossed is not None:
+        width = chance.uniform(0.22, 0.6)
+        out = (width / 2 - 0.11) / _WIDTH * (1 if crossed else -1)
+        index, foot = project(ontos[crossed], np.array([(0.1 + out, 0.14), (0.1 + out, 1)])) / 2
+        turn = (
+            math.atan2(*(foot - index)[::-1]) + chance.gauss(0, 0.25) + math.pi * chance.odds(0.5)
+        )
+        cover(*band(art, half, index, width * height / 2, turn, chance))
+    return StagedTable(_filmed(picture, chance), [project(onto, _UNIT) for onto in ontos], drawn)
 
 
 def _tucked(places: list[Place], chance: Chance) -> Place:

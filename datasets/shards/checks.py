@@ -19,10 +19,9 @@ from datasets.art.material import Art
 from datasets.art.prints import OTHER, blend
 from datasets.chance import Chance, Image
 from datasets.scenes.camera import compressed
-from datasets.scenes.canvas import Canvas
-from datasets.scenes.rows import BEYOND, VIEW_SIZE, RowMaker, RowView, filmed
+from datasets.scenes.canvas import BEYOND, TABLE, UNKNOWN, Canvas
+from datasets.scenes.rows import VIEW_SIZE, RowMaker, RowView, filmed
 
-TABLE, UNKNOWN = 0, 254
 _UNIT = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
 _VIEWS_A_CARD, _MOST_CARDS = 5, 5
 
