@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from cheney.models.foreign import open_foreign
 from cheney.models.runtime import WeightsError
 from cheney.tricks.cards import DECK
-from cheney.tricks.errors import NotationError
-from cheney.tricks.notation import parse_card
+from cheney.tricks.class_names import parse_class_name
 from cheney.vision.detect.read import CARDS
 from cheney.vision.geometry import Vector
 from cheney.vision.pyramid import Pyramid
@@ -134,13 +133,13 @@ def _card_numbers(path: Path, names: object) -> list[int]:
         raise WeightsError(f"{path} has no class names: export it with Ultralytics")
     numbers = []
     for name in names.values() if isinstance(names, dict) else names:
-        try:
-            numbers.append(CARDS.index(parse_card(re.sub("[_-]", " ", str(name)))))
-        except NotationError as error:
+        card = parse_class_name(str(name))
+        if card not in CARDS:
             raise WeightsError(
                 f"{path}: the class {name!r} is not a card. "
                 "Name the classes like 10C, Tc or ten of clubs"
-            ) from error
+            )
+        numbers.append(CARDS.index(card))
     if absent := [card for card in DECK if card.number not in numbers]:
         raise WeightsError(f"{path} has no class for {absent[0]}: use a detector of all 52 cards")
     return numbers

@@ -19,6 +19,7 @@ SPELLINGS = {
     "Tc": lambda card: str(card.rank).replace("10", "T") + str(card.suit).lower(),
     "ten of clubs": lambda card: card.words,
     "ten_of_clubs": lambda card: card.words.replace(" ", "_"),
+    "clubs_ten": lambda card: "_".join(card.words.split(" of ")[::-1]),
 }
 
 
