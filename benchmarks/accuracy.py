@@ -10,10 +10,9 @@ from cheney.evaluate.labels import Label
 from cheney.evaluate.tally import Tally, judge
 from cheney.round import answer
 from cheney.tricks.cards import JOKER
-from cheney.vision.assemble.cards import NAMED
 from cheney.vision.recogniser import Recogniser
 from cheney.vision.sources.pictures import load_picture
-from cheney.vision.table import Frame
+from cheney.vision.table import NAMED, Frame
 
 Claim = tuple[float, bool]
 """A named card's confidence, and whether the card is really there."""

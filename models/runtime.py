@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cheney.models.networks import Networks
 from cheney.tricks.errors import CheneyError
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # only heeded before the import
@@ -58,3 +59,9 @@ def open_network(name: str, folder: Path = SHIPPED) -> Network:
     if hashlib.sha256(weights).hexdigest() != expected:
         raise WeightsError(f"{path} does not match its manifest: install cheney again")
     return Network(weights)
+
+
+def open_networks(folder: Path | None = None) -> Networks:
+    """All three, by default the shipped ones."""
+    names = "locator", "reader", "checker"
+    return Networks(*(open_network(name, folder or SHIPPED) for name in names))

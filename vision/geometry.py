@@ -16,6 +16,7 @@ CARD_MM = 88
 """A card's height in millimetres, poker or bridge."""
 CARD_ASPECT = 0.7
 """Width to height, between poker and bridge size."""
+UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 
 
 def length(vector: Vector) -> float:

@@ -1,4 +1,4 @@
-"""A picture in, a `Table` out."""
+"""A picture in, a `Table` out, in four stages: locate, read, check and arrange."""
 
 import math
 import time
@@ -10,44 +10,54 @@ from pathlib import Path
 
 import numpy as np
 
-from cheney.models.runtime import SHIPPED, open_network
+from cheney.models.networks import Networks
+from cheney.vision.assemble.arrange import lay_out, table_of
 from cheney.vision.assemble.cards import Assembly, assemble
 from cheney.vision.assemble.corners import presence
-from cheney.vision.assemble.guards import SURE_HAND
 from cheney.vision.assemble.held import with_held, without_reflections
-from cheney.vision.assemble.inspection import Inspector
+from cheney.vision.assemble.inspection import vetted
 from cheney.vision.assemble.lookalikes import with_lookalikes
+from cheney.vision.assemble.missing import row_doubts
 from cheney.vision.assemble.outlines import outlined
 from cheney.vision.assemble.rename import renamed
 from cheney.vision.assemble.survey import Hint, Survey
 from cheney.vision.detect.adapter import Adapter
 from cheney.vision.detect.backs import examined
 from cheney.vision.detect.bodies import Body, read_bodies
-from cheney.vision.detect.detector import Detector
+from cheney.vision.detect.dutch import as_dutch, dutch_probability
 from cheney.vision.detect.locate import Box, Look, moved_spots
-from cheney.vision.detect.looking import agreed, held_up, look_again, look_from_above
+from cheney.vision.detect.looking import agreed, card_height, held_up, look_again, look_from_above
 from cheney.vision.detect.read import IndexReader, IndexReading
 from cheney.vision.geometry import Shape, Vector
 from cheney.vision.plane import LEVEL
 from cheney.vision.pyramid import Pyramid
-from cheney.vision.table import Frame, Table, View
+from cheney.vision.table import SURE_HAND, Frame, Table, View
 
 
 class Recogniser:
-    """Reads the cards in pictures. One picture never affects the reading of another."""
+    """Reads the cards in pictures. One picture affects another only through `View.hint`."""
 
     def __init__(
         self,
         weights: Path | None = None,
         deck: Adapter | None = None,
         dutch: bool = False,
-        models: Path = SHIPPED,
+        models: Networks | Path | None = None,
     ) -> None:
-        self._locator = open_network("locator", models)
-        self._network = open_network("reader", models)
-        self._checker = open_network("checker", models)
-        self._reader = IndexReader(deck.over(self._network) if deck else self._network, dutch)
-        self._detector = Detector(weights) if weights else None
+        """`models` is the networks, or a folder of them; by default they are the shipped ones.
+
+        Given `Networks` and no `weights` of a user's own detector, it never imports onnxruntime.
+        """
+        if not isinstance(models, Networks):
+            from cheney.models.runtime import open_networks
+
+            models = open_networks(models)
+        self._networks, self._dutch, self._detector = models, dutch, None
+        self._reader = IndexReader(deck.over(models.reader) if deck else models.reader)
+        if weights:
+            from cheney.vision.detect.detector import Detector
+
+            self._detector = Detector(weights)
         self.seconds: defaultdict[str, float] = defaultdict(float)
         """The time spent in each step so far."""
 
@@ -55,62 +65,73 @@ class Recogniser:
         """Every card in the picture, how the cards lie, and what is in doubt."""
         survey = self.survey(frame, view)
         with self._timed("assemble"):
-            return survey.table()
+            layout = lay_out(survey.cards, view.seat)
+            doubts = row_doubts(self._networks.checker, survey, layout.row) if layout.row else ()
+            return table_of(survey, layout, doubts, view)
 
     def survey(self, frame: Frame, view: View = View()) -> Survey:  # noqa: B008
-        """Run the networks on a picture."""
+        """The cards of a picture, in no order yet."""
+        hint = view.hint if isinstance(view.hint, Hint) else Hint()
+        if hint.size != (size := (frame.shape[1], frame.shape[0])):
+            hint = Hint(dutch=hint.dutch)
         with self._timed("locate"):
             pyramid = Pyramid(frame, flip=view.mirrored)
-            if isinstance(hint := view.hint, Hint) and hint.size == frame.shape[1::-1]:
-                looks = look_from_above(self._locator, pyramid, hint.plane, hint.card_height)
-            else:
-                looks = look_from_above(self._locator, pyramid, LEVEL)
-        assembly, look = self._find(pyramid, *looks), looks[0]
+            look, first = look_from_above(
+                self._networks.locator, pyramid, hint.plane, hint.card_height
+            )
+        assembly, dutch = self._read_cards(pyramid, look, first, hint.dutch)
         flat = pyramid.through(look.plane)
         with self._timed("assemble"):
             cards = outlined(without_reflections(assembly.cards, flat), flat)
-            cards = Inspector(self._checker, flat, cards).vetted()
-        inspector = Inspector(self._checker, flat, cards)
-        return Survey(replace(assembly, cards=cards), look, flat, view, inspector)
+            cards = vetted(self._networks.checker, flat, cards)
+        if sum(card.card is not None for card in cards) > 1:  # one card is too little for a plane
+            hint = Hint(look.plane, card_height(look), size)
+        return Survey(cards, look, flat, replace(hint, dutch=dutch))
 
     def spread(self, pyramid: Pyramid) -> tuple[Assembly, Look]:
         """The cards in no order, and a look at them, all in pixels: no plane is sought."""
-        look, first = look_from_above(self._locator, pyramid, None)
-        return self._find(pyramid, look, first), look
+        look, first = look_from_above(self._networks.locator, pyramid, None)
+        return self._read_cards(pyramid, look, first, 0)[0], look
 
-    def _find(self, pyramid: Pyramid, look: Look, first: Look) -> Assembly:
+    def _read_cards(
+        self, pyramid: Pyramid, look: Look, first: Look, dutch: float
+    ) -> tuple[Assembly, float]:
+        """The cards, and the probability that their deck is Dutch."""
         flat = pyramid.through(look.plane)
         readings = self._read(flat, look)
+        dutch = 1 if self._dutch else dutch_probability(readings, dutch)
         if self._detector:
             with self._timed("detect"):
                 found = self._detector.detect(pyramid)
                 named = renamed(_moved(readings, look.plane.onto), look.on(LEVEL).boxes, found)
-            return self._assemble(flat, _moved(named, look.plane.back), look.boxes)
-        assembly = self._assemble(flat, readings, look.boxes)
+            return self._assemble(flat, _moved(named, look.plane.back), look.boxes, 0), 0
+        assembly = self._assemble(flat, readings, look.boxes, dutch)
         if doubtful := _doubtful_places(assembly):
             with self._timed("locate"):
-                second = look_again(self._locator, pyramid, look, np.vstack(doubtful))
+                second = look_again(self._networks.locator, pyramid, look, np.vstack(doubtful))
             readings += self._read(flat, second)
-            assembly = self._assemble(flat, readings, agreed(look.boxes, second, flat))
+            dutch = 1 if self._dutch else dutch_probability(readings, dutch)
+            assembly = self._assemble(flat, readings, agreed(look.boxes, second, flat), dutch)
         if above := held_up(first, look):
-            held = self._assemble(pyramid, self._read(pyramid, above), above.boxes).cards
+            held = self._assemble(pyramid, self._read(pyramid, above), above.boxes, dutch).cards
             assembly = with_held(assembly, [card for card in held if card.card], look.plane)
-        return assembly
+        return assembly, dutch
 
     def _read(self, pyramid: Pyramid, look: Look) -> list[IndexReading]:
         with self._timed("read"):
             return self._reader.read(pyramid, look.spots)
 
     def _assemble(
-        self, pyramid: Pyramid, readings: list[IndexReading], boxes: list[Box]
+        self, pyramid: Pyramid, readings: list[IndexReading], boxes: list[Box], dutch: float
     ) -> Assembly:
         def witness(faces: list[Shape]) -> list[Body]:
-            return [] if self._detector else read_bodies(self._network, pyramid, faces)
+            return [] if self._detector else read_bodies(self._networks.reader, pyramid, faces)
 
         with self._timed("read"):
-            boxes = examined(self._network, pyramid, boxes)
+            boxes = examined(self._networks.reader, pyramid, boxes)
         with self._timed("assemble"):
-            return with_lookalikes(assemble(_best_of(readings), boxes, witness), pyramid)
+            readings = as_dutch(_best_of(readings), dutch)
+            return with_lookalikes(assemble(readings, boxes, witness), pyramid)
 
     @contextmanager
     def _timed(self, step: str) -> Iterator[None]:

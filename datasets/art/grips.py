@@ -25,7 +25,7 @@ class Grip:
 def grip(
     art: Art, size: tuple[int, int], tip: Image, card_height: float, turn: float, chance: Chance
 ) -> Grip:
-    """A left or a right hand with its thumb's tip at a point. `turn` leads from there to the wrist."""
+    """A left or a right hand with its thumb's tip at a point. `turn` leads to the wrist."""
     skin = _skin(art, size, chance)
     down = np.array([math.cos(turn), math.sin(turn)]) * card_height
     aside = down[::-1] * (1, -1) * chance.choice([-1, 1])

@@ -14,7 +14,7 @@ from datasets.scenes.layouts import Place
 _UNIT = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
 _SAMPLES = np.stack(np.meshgrid(*[np.linspace(0.08, 0.92, 6)] * 2), -1).reshape(-1, 2)
 TABLE, BEYOND, UNKNOWN, ARM = 0, 253, 254, 255
-"""Owners of pixels that are no card. `BEYOND` is past the picture's edge; `UNKNOWN` is not taught."""
+"""Owners that are no card. `BEYOND` is past the picture's edge; `UNKNOWN` is not taught."""
 UNSURE = 0.25
 """The visible share given to what may or may not be an index. Training ignores such a place."""
 

@@ -64,7 +64,7 @@ def composed_views(art: Art, lettering: Lettering, seed: int, count: int) -> lis
 
 def real_views(survey: Survey, chance: Chance) -> Iterator[CheckedView]:
     """Views of a photo whose faces were all read. Some get a copy of a face tucked under it."""
-    cards = survey.assembly.cards
+    cards = survey.cards
     faces = [card for card in cards if card.readings]
     for card in chance.sample(faces, min(len(faces), _MOST_CARDS)) * _VIEWS_A_CARD:
         up = card.shape.up * np.sign(card.shape.up @ card.readings[0].spot.up)

@@ -63,7 +63,7 @@ def surveyed_photos(train: Path, models: Path) -> Iterator[Survey]:
     recogniser = Recogniser(models=models)
     for source, label in _labels(_trained_on(train)):
         survey = recogniser.survey(load_picture(source / label["image"]))
-        faces = [str(card.card) for card in survey.assembly.cards if not card.face_down]
+        faces = [str(card.card) for card in survey.cards if not card.face_down]
         if sorted(faces) == sorted(label["cards"]):
             yield survey
 

@@ -107,10 +107,10 @@ def test_a_card_held_up_behind_the_row_is_read(recogniser):
 
 def test_the_plane_is_kept_until_the_camera_moves(recogniser):
     first = recogniser.survey(filmed(side_by_side(HAND), LAPTOP))
-    second = recogniser.survey(filmed(side_by_side(ROW), LAPTOP), View(hint=first.table().hint))
-    after = View(hint=second.table().hint)
+    second = recogniser.survey(filmed(side_by_side(ROW), LAPTOP), View(hint=first.hint))
+    after = View(hint=second.hint)
     still = recogniser.survey(filmed(side_by_side(ROW), LAPTOP), after)
     assert still.picture.plane is second.picture.plane
-    moved = recogniser.survey(filmed(side_by_side(ROW), POSES["overhead"]), after).table()
+    moved = recogniser.see(filmed(side_by_side(ROW), POSES["overhead"]), after)
     assert (spell(moved.cards), moved.doubts) == (ROW, ())
     assert moved.vantage.elevation > 60

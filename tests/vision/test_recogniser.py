@@ -1,6 +1,8 @@
 """The shipped weights on the cards that the project draws."""
 
 import random
+import subprocess
+import sys
 from dataclasses import replace
 
 import cv2
@@ -153,7 +155,7 @@ def test_backs_of_a_grid_that_the_locator_missed_are_found_by_likeness(recognise
     layout = grid(good_grid(1))
     gone = next(placed for placed in layout if placed.card is None)
     survey = recogniser.survey(scene([p for p in layout if p is not gone], (1920, 1080)))
-    faces = Assembly([card for card in survey.assembly.cards if card.card], [])
+    faces = Assembly([card for card in survey.cards if card.card], [])
     assert len(with_lookalikes(faces, survey.picture).cards) == 15
 
 
@@ -162,8 +164,11 @@ def test_an_empty_cell_that_the_locator_took_for_a_back_is_empty(recogniser):
     gone = next(placed for placed in layout if placed.card is None)
     whole = recogniser.survey(scene(layout, (1920, 1080)))
     holed = Pyramid(scene([placed for placed in layout if placed is not gone], (1920, 1080)))
-    assert len(whole.assembly.cards) == 16
-    assert len(with_lookalikes(whole.assembly, holed.through(whole.picture.plane)).cards) == 15
+    assert len(whole.cards) == 16
+    assert (
+        len(with_lookalikes(Assembly(whole.cards, []), holed.through(whole.picture.plane)).cards)
+        == 15
+    )
 
 
 def test_a_joker_is_read_and_declined(recogniser):
@@ -258,3 +263,20 @@ def test_reading_is_repeatable_and_leaves_the_picture_alone(recogniser):
     recogniser.see(scene(row(ROW)))
     assert recogniser.see(picture) == first
     assert (picture == scene(scatter(HAND))).all()
+
+
+def test_networks_that_are_handed_in_need_no_runtime_and_no_decoder():
+    program = """
+import sys
+import numpy as np
+sys.modules.update(dict.fromkeys(["onnxruntime", "PIL", "av"]))
+from cheney.models.networks import Networks
+from cheney.vision.recogniser import Recogniser
+
+def locator(batch):
+    return [np.zeros((1, 7, 9)), np.full((1, 10, batch.shape[1] // 8, batch.shape[2] // 8), -9.0)]
+
+table = Recogniser(models=Networks(locator, None, None)).see(np.zeros((90, 160, 3), np.uint8))
+assert table.sightings == ()
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

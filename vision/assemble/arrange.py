@@ -1,29 +1,45 @@
 """From the cards of a picture to its `Table`: order, layout and doubts."""
 
+from dataclasses import dataclass
+
+import cv2
 import numpy as np
 
-from cheney.vision.assemble.cards import Assembly, Laid
+from cheney.vision.assemble.cards import Laid, marks_on
 from cheney.vision.assemble.guards import camera_doubts, lie_among_backs, table_doubts, vantage_of
-from cheney.vision.assemble.inspection import Inspector
 from cheney.vision.assemble.layout import find_grid, find_row, reading_order
-from cheney.vision.assemble.missing import row_doubts
-from cheney.vision.detect.locate import Look
-from cheney.vision.geometry import Vector, bare
+from cheney.vision.assemble.survey import Survey
+from cheney.vision.geometry import UNIT_SQUARE, Vector, bare
+from cheney.vision.plane import project
 from cheney.vision.pyramid import Pyramid
-from cheney.vision.table import Doubt, Order, Sighting, Table, View
+from cheney.vision.table import Doubt, Order, Seat, Sighting, Table, View
 
 
-def arrange(
-    spread: Assembly, look: Look, pyramid: Pyramid, view: View, inspector: Inspector
+@dataclass(frozen=True, eq=False)
+class Arrangement:
+    """How the cards lie: in a grid, in a row, or neither."""
+
+    grid: list[list[Laid | None]] | None = None
+    row: list[Laid] | None = None
+    order: Order = Order.SEAT
+    reversible: bool = False
+
+
+def lay_out(cards: list[Laid], seat: Seat) -> Arrangement:
+    """The grid or the row that the cards form, as seen from a seat."""
+    if grid := find_grid(cards, seat):
+        return Arrangement(grid)
+    row = find_row(cards, seat)
+    return Arrangement(None, row.cards, row.order, row.reversible) if row else Arrangement()
+
+
+def table_of(
+    survey: Survey, layout: Arrangement, row_doubts: tuple[Doubt, ...], view: View
 ) -> Table:
-    """The table. The spread is of the picture flipped back; the table is of it as given."""
-    cards = spread.cards
-    grid = find_grid(cards, view.seat)
-    found = None if grid else find_row(cards, view.seat)
-    row = found.cards if found else None
-    reversible = (Doubt.ORDER_UNKNOWN,) if found and found.reversible else ()
+    """The table. The survey is of the picture flipped back; the table is of it as given."""
+    cards, grid, row = survey.cards, layout.grid, layout.row
     # A row's cards are turned to face one way, so they are matched by where they lie.
-    seen = {id(card.shape.middle): _sighting(card, cards, pyramid, view) for card in cards}
+    seen = {id(card.shape.middle): _sighting(card, cards, survey.picture, view) for card in cards}
 
     def sighting(card: Laid) -> Sighting:
         return seen[id(card.shape.middle)]
@@ -32,21 +48,22 @@ def arrange(
     placed = [sighting(card) for card in ordered]
     loose = [sighting(card) for card in reading_order(cards, view.seat)]
     broken = not (grid or row) and lie_among_backs(cards)
-    doubts, vantage = table_doubts(spread, view.mirrored), vantage_of(cards, look)
+    doubts, vantage = table_doubts(cards, view.mirrored), vantage_of(cards, survey.look)
     unclear = {Doubt.UNREAD, Doubt.UNSURE} & set(doubts) or not cards
     if unclear and not {Doubt.MIRRORED, Doubt.NOT_MIRRORED} & set(doubts):
-        doubts = camera_doubts(vantage, cards, look, pyramid) + doubts
+        doubts = camera_doubts(vantage, cards, survey.look, survey.picture) + doubts
     in_place = iter(placed)
     return Table(
         sightings=tuple(next(in_place) if card in placed else card for card in loose),
         doubts=doubts + (Doubt.BROKEN_GRID,) * broken,
         row=tuple(placed) if row else None,
-        row_doubts=row_doubts(row, look, pyramid, inspector) + reversible if row else (),
+        row_doubts=row_doubts + (Doubt.ORDER_UNKNOWN,) * layout.reversible,
         grid=tuple(tuple(sighting(c) if c else None for c in line) for line in grid)
         if grid
         else None,
         vantage=vantage,
-        order=found.order if found else Order.SEAT,
+        order=layout.order,
+        hint=survey.hint,
     )
 
 
@@ -62,6 +79,10 @@ def _sighting(card: Laid, cards: list[Laid], pyramid: Pyramid, view: View) -> Si
         pixels[:, 0] = pyramid.width - pixels[:, 0]
     a, b, c, d, anchor = ((x, y) for x, y in pixels.tolist())
     outline, (x, y) = (a, b, c, d), card.shape.middle.tolist()
+    marks = marks_on([card.held or card])
+    middle = marks.outlines[0].mean(axis=0)
+    within = cv2.getPerspectiveTransform((marks.outlines[0] - middle).astype("f"), UNIT_SQUARE)
+    indices = project(np.asarray(within), marks.indices - middle)
     return Sighting(
         card.card,
         card.confidence,
@@ -71,6 +92,7 @@ def _sighting(card: Laid, cards: list[Laid], pyramid: Pyramid, view: View) -> Si
         card.odds,
         card.presence,
         (x, y),
+        tuple((tuple(top), tuple(foot)) for top, foot in indices.tolist()),
     )
 
 

@@ -16,9 +16,8 @@ from cheney.vision.detect.check import Marks
 from cheney.vision.detect.locate import Box, marks_of
 from cheney.vision.detect.read import CARDS, IndexReading
 from cheney.vision.geometry import Shape, Vector, bare, length, rightwards, unit
+from cheney.vision.table import NAMED
 
-NAMED = 0.85
-"""The confidence from which a card is named; below it, the card is unread."""
 _LEAST_PRESENCE, _FAINT_INDEX, _PLAINLY_THERE = -5.0, -1.0, 5.0
 _FACE, _HINT = 0.5, 0.28
 _SEEN_INDEX, _SEEN_FACE = 0.45, 0.8

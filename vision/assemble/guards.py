@@ -5,16 +5,14 @@ from statistics import median
 
 import numpy as np
 
-from cheney.vision.assemble.cards import Assembly, Laid
+from cheney.vision.assemble.cards import Laid
 from cheney.vision.detect.locate import Look, marks_of
 from cheney.vision.detect.looking import card_height
 from cheney.vision.geometry import bare, median_of
 from cheney.vision.plane import stretches
 from cheney.vision.pyramid import Pyramid
-from cheney.vision.table import Doubt, Frame, Vantage
+from cheney.vision.table import SURE_HAND, Doubt, Frame, Vantage
 
-SURE_HAND = 0.95
-"""The probability that every card is right, from which an answer is given."""
 SHORTEST_CARD, LOWEST_ANGLE = 85, 17
 """Pixels, and degrees above the table, below which reading starts to fail."""
 _GLIMPSED = 0.3
@@ -30,9 +28,8 @@ def is_mirrored(cards: list[Laid]) -> bool:
     return bool(total > _MIRROR_EVIDENCE)
 
 
-def table_doubts(spread: Assembly, flipped: bool) -> tuple[Doubt, ...]:
+def table_doubts(cards: list[Laid], flipped: bool) -> tuple[Doubt, ...]:
     """What bars every answer. `flipped` says that the picture was taken to be mirrored."""
-    cards = spread.cards
     found = {
         Doubt.NOT_MIRRORED if flipped else Doubt.MIRRORED: is_mirrored(cards),
         Doubt.TWICE: any(card.twin for card in cards),

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from cheney.models import shapes
-from cheney.vision.assemble.cards import Laid
-from cheney.vision.assemble.inspection import Inspector
+from cheney.models.networks import RunNetwork
+from cheney.vision.assemble.cards import Laid, marks_on
 from cheney.vision.assemble.layout import place_in_row
-from cheney.vision.detect.locate import Look
+from cheney.vision.assemble.survey import Survey
+from cheney.vision.detect.check import CheckerMaps, check
 from cheney.vision.geometry import Shape, Vector, bare, length, rightwards, unit
-from cheney.vision.pyramid import Pyramid
 from cheney.vision.table import Doubt
 
 _SHORTEST_ROW, _HAND = 3, 5
@@ -32,13 +32,11 @@ _STRAY = 0.0
 """The checker's log-odds from which a face is taken to show that was not read."""
 
 
-def row_doubts(
-    row: list[Laid], look: Look, picture: Pyramid, inspector: Inspector
-) -> tuple[Doubt, ...]:
+def row_doubts(checker: RunNetwork, survey: Survey, row: list[Laid]) -> tuple[Doubt, ...]:
     """What suggests that the row has one more card than was seen."""
     if len(row) < _SHORTEST_ROW or sum(card.card is not None for card in row) >= _HAND:
         return ()
-    around = _Surroundings(row, look, picture, inspector)
+    around = _Surroundings(checker, survey, row)
     stray = around.stray_face()
     covers = around.end_is_covered, around.side_is_covered, around.has_a_lid
     found = {
@@ -50,18 +48,31 @@ def row_doubts(
     return tuple(doubt for doubt, holds in found.items() if holds)
 
 
+def check_row(
+    checker: RunNetwork, survey: Survey, row: list[Shape], slots: list[Shape], fanned: bool
+) -> CheckerMaps:
+    """The checker's maps of a row, of the table above and below it, and of some further places."""
+    corners = np.vstack([shape.corners for shape in row])
+    up = unit(np.sum([shape.up for shape in row], axis=0))
+    height = median(shape.height for shape in row)
+    margin = up * height * (0.18 if fanned else 0.3)
+    points = np.vstack([corners - margin, corners + margin, *(slot.corners for slot in slots)])
+    zoom = (shapes.CHECKED_FAN if fanned else shapes.CHECKED_CARD) / height
+    return check(checker, survey.picture, marks_on(survey.cards), points, up, zoom)
+
+
 class _Surroundings:
     """A row of cards, and the table round it."""
 
-    def __init__(self, row: list[Laid], look: Look, picture: Pyramid, inspector: Inspector) -> None:
-        self._row, self._look, self._picture = row, look, picture
+    def __init__(self, checker: RunNetwork, survey: Survey, row: list[Laid]) -> None:
+        self._row, self._look, self._picture = row, survey.look, survey.picture
         self._shapes = laid = [card.shape for card in row]
         self._ends = (laid[1], laid[0]), (laid[-2], laid[-1])
         self._slots = [_next_place(before, end) for before, end in self._ends]
         width = float(median([shape.width for shape in laid]))
         self._steps = [length(b - a) / width for a, b in pairwise(place_in_row(row))]
         self._held = median(self._steps) < _HELD
-        self._check = inspector.round_row(laid, self._slots, self._held)
+        self._check = check_row(checker, survey, laid, self._slots, self._held)
 
     def stray_face(self) -> Doubt | None:
         """Whether a face shows that was not read: at the picture's edge, or among the cards."""

@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from cheney.vision.assemble.corners import presence
-from cheney.vision.detect.detector import Detection
-from cheney.vision.detect.locate import Box, Spot
+from cheney.vision.detect.locate import Box, Detection, Spot
 from cheney.vision.detect.read import CARDS, IndexReading
 from cheney.vision.geometry import Shape, Vector, length
 
@@ -27,7 +26,7 @@ def renamed(
         odds = (detection.scores**2 + 1e-5) / (detection.scores**2 + 1e-5).sum()
         own = _own_indices(detection, unnamed)
         unnamed = [reading for reading in unnamed if reading not in own]
-        named += [replace(reading, odds=odds) for reading in own]
+        named += [replace(reading, odds=odds, glyphs=None) for reading in own]
         if not own:
             spot = _guessed_spot(detection, detections, boxes, score)
             named.append(IndexReading(spot, odds, min(0.5 + score, 0.999)))

@@ -1,40 +1,31 @@
-"""All that the networks found in one picture, from which its `Table` is laid out."""
+"""The cards of one picture before they are put in order, and what a frame tells the next."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from cheney.vision.assemble.arrange import arrange
-from cheney.vision.assemble.cards import Assembly
-from cheney.vision.assemble.inspection import Inspector
+from cheney.vision.assemble.cards import Laid
 from cheney.vision.detect.locate import Look
-from cheney.vision.detect.looking import card_height
-from cheney.vision.plane import Plane
+from cheney.vision.plane import LEVEL, Plane
 from cheney.vision.pyramid import Pyramid
-from cheney.vision.table import Table, View
 
 
 @dataclass(frozen=True, eq=False)
 class Hint:
-    """What one frame passes on to the next: the plane and the zoom are kept while they fit."""
+    """What one frame passes on to the next. The plane and the zoom are kept while they fit."""
 
-    plane: Plane
-    card_height: float | None
-    size: tuple[int, int]
+    plane: Plane = LEVEL
+    card_height: float | None = None
+    size: tuple[int, int] = (0, 0)
+    dutch: float = 0
+    """The probability that a V on this deck is a queen."""
 
 
 @dataclass(frozen=True, eq=False)
 class Survey:
     """One picture's cards, in the flat coordinates of `picture.plane`."""
 
-    assembly: Assembly
+    cards: list[Laid]
     look: Look
     """The closest look that was taken at the cards."""
     picture: Pyramid
     """Flipped back, if the view is mirrored."""
-    view: View
-    inspector: Inspector
-
-    def table(self) -> Table:
-        """How the cards lie, and what is in doubt."""
-        table = arrange(self.assembly, self.look, self.picture, self.view, self.inspector)
-        size = self.picture.width, self.picture.height
-        return replace(table, hint=Hint(self.look.plane, card_height(self.look), size))
+    hint: Hint

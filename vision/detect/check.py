@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cheney.models import shapes
-from cheney.models.runtime import Network
+from cheney.models.networks import RunNetwork
 from cheney.vision.detect.locate import brightened
 from cheney.vision.geometry import Vector, rightwards
 from cheney.vision.plane import inverse, project
@@ -59,7 +59,7 @@ class CheckerMaps:
 
 
 def check(
-    network: Network, picture: Pyramid, marks: Marks, points: Vector, up: Vector, zoom: float
+    network: RunNetwork, picture: Pyramid, marks: Marks, points: Vector, up: Vector, zoom: float
 ) -> CheckerMaps:
     """Check the rectangle round some points. It is turned so that `up` is up, and magnified."""
     axes = np.array([rightwards(up), -up]) * zoom

@@ -3,7 +3,6 @@
 import ast
 import math
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
@@ -14,22 +13,13 @@ from cheney.models.foreign import open_foreign
 from cheney.models.runtime import WeightsError
 from cheney.tricks.cards import DECK
 from cheney.tricks.class_names import parse_class_name
+from cheney.vision.detect.locate import Detection
 from cheney.vision.detect.read import CARDS
 from cheney.vision.geometry import Vector
 from cheney.vision.pyramid import Pyramid
 
 _LEAST_SCORE, _SAME_BOX = 0.25, 0.5
 _USUAL_SIDE, _PADDING = 640, 114
-
-
-@dataclass(frozen=True, eq=False)
-class Detection:
-    """An upright box round an index or a whole card: detectors are trained on either."""
-
-    centre: Vector
-    size: Vector
-    scores: Vector
-    """For each of `CARDS`."""
 
 
 class Detector:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cheney.models import shapes
-from cheney.models.runtime import Network
+from cheney.models.networks import RunNetwork
 from cheney.vision.geometry import Shape, Vector, length, rightwards, unit
 from cheney.vision.plane import LEVEL, Plane, inverse, project
 from cheney.vision.pyramid import Pyramid
@@ -54,6 +54,16 @@ class Box:
     """The reader too sees a back in it."""
     cut: bool = False
     """The picture's edge cuts it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Detection:
+    """A user's detector's upright box, round an index or a whole card."""
+
+    centre: Vector
+    size: Vector
+    scores: Vector
+    """For each of `CARDS`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,7 +163,7 @@ def sigmoid(odds: NDArray[np.floating] | float) -> Vector:
     return np.asarray(0.5 + 0.5 * np.tanh(np.asarray(odds, float) / 2))
 
 
-def locate(network: Network, pyramid: Pyramid, region: Region, zoom: float) -> Look:
+def locate(network: RunNetwork, pyramid: Pyramid, region: Region, zoom: float) -> Look:
     """Look at a region of the picture, magnified by `zoom`."""
     pixels, origin = _view(pyramid, region, zoom)
     padding = [-side % shapes.LOCATOR_STEP for side in pixels.shape[:2]]

@@ -8,7 +8,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from cheney.models.runtime import Network
+from cheney.models.networks import RunNetwork
 from cheney.vision.detect.locate import Box, Look, Spot, borne_out, locate, marks_of
 from cheney.vision.geometry import Vector, length, median_of
 from cheney.vision.plane import LEVEL, Plane, distortion, fit_plane, is_alike
@@ -34,7 +34,7 @@ _REACH = 7
 
 
 def look_from_above(
-    network: Network, pyramid: Pyramid, before: Plane | None, last_card: float | None = None
+    network: RunNetwork, pyramid: Pyramid, before: Plane | None, last_card: float | None = None
 ) -> tuple[Look, Look]:
     """A look that suits the locator, in the coordinates of the cards' plane; and the first look.
 
@@ -106,14 +106,14 @@ def held_up(first: Look, look: Look) -> Look | None:
     return replace(first, spots=spots, boxes=boxes)
 
 
-def look_again(network: Network, pyramid: Pyramid, look: Look, points: Vector) -> Look:
+def look_again(network: RunNetwork, pyramid: Pyramid, look: Look, points: Vector) -> Look:
     """A second opinion on some points, from closer or from further off."""
     card = card_height(look) or _EASY_CARD / look.zoom
     zoom = look.zoom * (1.5 if card * look.zoom < 170 else 0.65)
     return _look_at(network, pyramid, look, points, 0.45 * card, zoom)
 
 
-def _look_at_all(network: Network, pyramid: Pyramid, last_card: float | None = None) -> Look:
+def _look_at_all(network: RunNetwork, pyramid: Pyramid, last_card: float | None = None) -> Look:
     """The whole picture, from further off if its cards are too large to be taken in."""
     whole = 0, 0, pyramid.width, pyramid.height
     zoom = min(math.sqrt(_FIRST_LOOK / (pyramid.width * pyramid.height)), _MOST_ZOOM)
@@ -138,7 +138,7 @@ def _look_at_all(network: Network, pyramid: Pyramid, last_card: float | None = N
     return look
 
 
-def _look_at_speck(network: Network, pyramid: Pyramid, look: Look) -> Look:
+def _look_at_speck(network: RunNetwork, pyramid: Pyramid, look: Look) -> Look:
     """Cards may be too small to be seen at all: try the likeliest place, then all round it."""
     if look.surface.max() < _A_SPECK:
         return look
@@ -151,7 +151,7 @@ def _look_at_speck(network: Network, pyramid: Pyramid, look: Look) -> Look:
 
 
 def _look_at_cards(
-    network: Network, pyramid: Pyramid, look: Look, card: float, choosy: bool
+    network: RunNetwork, pyramid: Pyramid, look: Look, card: float, choosy: bool
 ) -> Look:
     """Look again, from above, where a look found anything, or if `choosy`, anything likely."""
     least = _GLIMPSED if choosy else 0.2
@@ -174,7 +174,7 @@ def _look_at_cards(
 
 
 def _look_at(
-    network: Network, pyramid: Pyramid, look: Look, points: Vector, margin: float, zoom: float
+    network: RunNetwork, pyramid: Pyramid, look: Look, points: Vector, margin: float, zoom: float
 ) -> Look:
     turned = _along(points, look.plane)
     points = turned.flat(look.plane.shown(points))

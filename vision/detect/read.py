@@ -43,17 +43,18 @@ class IndexReading:
     """The probability, from the crop alone, that this is an index."""
     mirrored: float = 0
     """The log-likelihood ratio that it is seen in a mirror."""
+    glyphs: Vector | None = None
+    """The probability of each of `GLYPHS`. In `odds` a V counts as a jack."""
 
 
 class IndexReader:
     """Reads spots once, and the doubtful ones again from several better-centred crops."""
 
-    def __init__(self, network: ReaderNetwork, dutch: bool = False) -> None:
+    def __init__(self, network: ReaderNetwork) -> None:
         self._network = network
-        meanings = _MEANINGS | ({"V": "Q"} if dutch else {})
-        printed = [meanings.get(glyph, glyph) for glyph in shapes.GLYPHS]
+        printed = [_MEANINGS.get(glyph, glyph) for glyph in shapes.GLYPHS]
         self._ranks = np.equal.outer(printed, shapes.GLYPHS[:13]).astype(float)
-        self._prior = np.array([_FOREIGN_PRIOR * (glyph in meanings) for glyph in shapes.GLYPHS])
+        self._prior = np.array([_FOREIGN_PRIOR * (glyph in _MEANINGS) for glyph in shapes.GLYPHS])
 
     def read(self, pyramid: Pyramid, spots: list[Spot]) -> list[IndexReading]:
         """A reading for each spot."""
@@ -85,8 +86,8 @@ class IndexReader:
 
     def meaning(self, output: Vector) -> tuple[Vector, float]:
         """The `odds` and `genuine` of a reading, from the network's output for one crop."""
-        odds, genuine = self._meanings(output[None])
-        return odds[0], float(genuine[0])
+        odds, glyphs = self._meanings(output[None])
+        return odds[0], float(1 - glyphs[0, shapes.NO_GLYPH])
 
     def _meanings(self, outputs: Vector) -> tuple[Vector, Vector]:
         glyphs = softmax(outputs[:, shapes.GLYPH_ODDS] + self._prior)
@@ -94,7 +95,7 @@ class IndexReader:
         odds = (
             np.column_stack([cards.reshape(-1, len(DECK)), glyphs[:, shapes.JOKER_GLYPH]]) + 1e-12
         )
-        return odds / odds.sum(axis=1, keepdims=True), 1 - glyphs[:, shapes.NO_GLYPH]
+        return odds / odds.sum(axis=1, keepdims=True), glyphs
 
     def _is_index(self, outputs: Vector) -> list[bool]:
         """Whether each crop may be an ordinary index: the correction is trained on no other."""
@@ -102,9 +103,10 @@ class IndexReader:
         return list(glyphs[:, : shapes.JOKER_GLYPH].sum(axis=1) > 0.1)
 
     def _readings(self, spots: list[Spot], outputs: Vector) -> list[IndexReading]:
-        odds, genuine = self._meanings(outputs)
+        odds, glyphs = self._meanings(outputs)
+        genuine = 1 - glyphs[:, shapes.NO_GLYPH]
         mirrored = outputs[:, shapes.MIRROR_ODDS] + _MIRROR_PRIOR
-        return list(map(IndexReading, spots, odds, genuine.tolist(), mirrored.tolist()))
+        return list(map(IndexReading, spots, odds, genuine.tolist(), mirrored.tolist(), glyphs))
 
 
 def _corrected(spot: Spot, output: Vector, is_index: bool) -> Spot:

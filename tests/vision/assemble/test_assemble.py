@@ -11,9 +11,11 @@ from cheney.vision.assemble.cards import assemble
 from cheney.vision.assemble.corners import Corners
 from cheney.vision.assemble.guards import table_doubts
 from cheney.vision.detect.bodies import Body
+from cheney.vision.detect.dutch import as_dutch, dutch_probability
 from cheney.vision.detect.locate import Box, Spot
 from cheney.vision.detect.read import CARDS, IndexReader, IndexReading
 from cheney.vision.geometry import Shape
+from cheney.vision.pyramid import Pyramid
 from cheney.vision.table import Doubt
 
 UP = np.array([0.0, -1.0])
@@ -63,7 +65,7 @@ def test_two_corners_settle_what_neither_is_sure_of():
 def test_corners_that_contradict_each_other_leave_one_unread_card():
     spread = assemble([corner(200, {"7C": 1}), corner(200, {"7S": 1}, -1)], [face(200)])
     assert named(spread) == ["None"]
-    assert Doubt.UNREAD in table_doubts(spread, False)
+    assert Doubt.UNREAD in table_doubts(spread.cards, False)
 
 
 def test_a_face_without_an_index_is_unread():
@@ -102,22 +104,33 @@ def test_a_card_seen_elsewhere_is_ruled_out():
 def test_five_fair_readings_make_an_unsure_hand():
     corners = [corner(200 * n, {f"{n}C": 0.9, f"{n}S": 0.1}) for n in range(2, 7)]
     spread = assemble(corners, [face(200 * n) for n in range(2, 7)])
-    assert table_doubts(spread, False) == (Doubt.UNSURE,)
+    assert table_doubts(spread.cards, False) == (Doubt.UNSURE,)
+
+
+def printed(letters):
+    """The readings of hearts that print these letters."""
+    outputs = np.zeros((len(letters.split()), shapes.READER_OUTPUTS), np.float32)
+    for output, glyph in zip(outputs, letters.split(), strict=True):
+        output[[shapes.GLYPHS.index(glyph), shapes.SUIT_ODDS.start + 2]] = 20
+    reader = IndexReader(lambda crops: [outputs, np.zeros((len(crops), shapes.FEATURES))])
+    return reader.read(Pyramid(np.zeros((8, 8, 3), np.uint8)), [corner(0, {}).spot] * len(outputs))
 
 
 @pytest.mark.parametrize(
-    ("glyph", "dutch", "rank"),
+    ("letters", "before", "ranks"),
     [
-        *[("B", False, "J"), ("D", False, "Q"), ("R", False, "K"), ("1", False, "A")],
-        *[("E", False, "A"), ("Kn", False, "J"), ("V", False, "J")],
-        *[("V", True, "Q"), ("B", True, "J"), ("H", True, "K")],
+        *[("B D K 1", 0, "JQKA"), ("E Kn", 0, "AJ"), ("V 7", 0, "J7"), ("V D R", 0, "JQK")],
+        *[("V H", 0, "QK"), ("V B J", 0, "QJJ"), ("V 7", 1, "Q7"), ("V R", 1, "JK")],
+        ("V H R", 0, "?KK"),
     ],
 )
-def test_foreign_letters_mean_english_ranks(glyph, dutch, rank):
-    output = np.zeros(shapes.READER_OUTPUTS)
-    output[[shapes.GLYPHS.index(glyph), shapes.SUIT_ODDS.start + 2]] = 20
-    odds, _ = IndexReader(None, dutch).meaning(output)
-    assert NAMES[odds.argmax()] == f"{rank}H"
+def test_foreign_letters_mean_english_ranks_and_the_other_courts_tell_what_a_v_is(
+    letters, before, ranks
+):
+    readings = printed(letters)
+    readings = as_dutch(readings, dutch_probability(readings, before))
+    names = [NAMES[r.odds.argmax()] if r.odds.max() > 0.99 else "?H" for r in readings]
+    assert names == [f"{rank}H" for rank in ranks]
 
 
 def test_a_sharp_index_is_not_lost_by_pairing_with_its_neighbours_lower_corner():
