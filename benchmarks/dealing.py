@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.filming import Wander, noisy
-from benchmarks.handling import SCENES, Handling
+from benchmarks.handling import SCENES, Choreography
 from cheney.demo.scenes import Arm, Placed, scene
 from cheney.round import Act, Outcome, Round
 from cheney.round.commentary import Commentary
@@ -78,7 +78,7 @@ def _shows(x: float, y: float, covers: list[NDArray[np.float32]]) -> bool:
     )
 
 
-def filmed(handling: Handling, told: Told, size: tuple[int, int]) -> Iterator[Shot]:
+def filmed(handling: Choreography, told: Told, size: tuple[int, int]) -> Iterator[Shot]:
     """The scene on a cloth of any colour. One camera in four is held in a hand."""
     chance = handling.chance
     felt = chance.randrange(20, 140), chance.randrange(20, 140), chance.randrange(20, 140)
@@ -99,7 +99,7 @@ def filmed(handling: Handling, told: Told, size: tuple[int, int]) -> Iterator[Sh
 
 def judge(seed: int, recogniser: Reader | None) -> tuple[str, Counter[str]]:
     """The kind of scene, and how it went. Every frame's answer is judged, not only the lines."""
-    compose, handling = SCENES[seed % len(SCENES)], Handling(random.Random(seed))
+    compose, handling = SCENES[seed % len(SCENES)], Choreography(random.Random(seed))
     compose(handling)
     told = Told(random.Random(seed))
     settler = Settler(recogniser or told, View())

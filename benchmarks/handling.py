@@ -13,7 +13,7 @@ from cheney.tricks.five_card.variants import CLASSIC
 _AWAY = 0.85  # table units below the middle, where a hand and its card are out of the picture
 
 
-class Handling:
+class Choreography:
     """A scene, built move by move, with the answers that would be right for it."""
 
     def __init__(self, chance: random.Random) -> None:
@@ -104,28 +104,28 @@ def _off(card: Placed) -> Placed:
     return replace(card, x=card.x / 2, y=_AWAY, angle=card.angle - 20)
 
 
-def _hand(scene: Handling) -> list[Placed]:
+def _hand(scene: Choreography) -> list[Placed]:
     return scene.placed(scene.chance.sample(DECK, 5))
 
 
-def _row(scene: Handling, without: Sequence[Placed] = ()) -> list[Placed]:
+def _row(scene: Choreography, without: Sequence[Placed] = ()) -> list[Placed]:
     rest = [card for card in DECK if all(card != placed.card for placed in without)]
     laid = CLASSIC.hide(scene.chance.sample(rest, 5)).cards
     return scene.placed([card for card in laid if isinstance(card, Card)])
 
 
-def deal_five(scene: Handling) -> None:
+def deal_five(scene: Choreography) -> None:
     places = _hand(scene)
     scene.deal(places[:: scene.chance.choice([1, -1])])
     scene.show()
 
 
-def deal_row(scene: Handling) -> None:
+def deal_row(scene: Choreography) -> None:
     scene.deal(_row(scene))
     scene.show(2.4)
 
 
-def gather(scene: Handling) -> None:
+def gather(scene: Choreography) -> None:
     """Five are picked up one at a time from an end, or pushed together and taken away."""
     scene.layout = _hand(scene)
     scene.show(0.4)
@@ -143,7 +143,7 @@ def gather(scene: Handling) -> None:
         scene.slide(pile, Arm(onto.x, onto.y + 0.2), 0.4 * pace)
 
 
-def swap(scene: Handling) -> None:
+def swap(scene: Choreography) -> None:
     """A card of a row is changed for another while a hand rests on it."""
     scene.layout = _row(scene)
     scene.show(0.4)
@@ -157,7 +157,7 @@ def swap(scene: Handling) -> None:
     scene.show()
 
 
-def exchange(scene: Handling) -> None:
+def exchange(scene: Choreography) -> None:
     """Two cards of a row change places."""
     scene.layout = _row(scene)
     scene.show(0.4)
@@ -169,7 +169,7 @@ def exchange(scene: Handling) -> None:
     scene.show(2.4)
 
 
-def sweep(scene: Handling) -> None:
+def sweep(scene: Choreography) -> None:
     """Five are swept in over the picture's side and out again, or a row makes way for the next."""
     side, seconds = scene.chance.choice([1.7, -1.7]), scene.chance.uniform(0.5, 2.5)
     first = _hand(scene) if scene.chance.random() < 0.6 else _row(scene)
@@ -193,7 +193,7 @@ def sweep(scene: Handling) -> None:
         scene.show()
 
 
-def hide_one(scene: Handling) -> None:
+def hide_one(scene: Choreography) -> None:
     """A hand comes to rest on one of five."""
     scene.layout = _hand(scene)
     scene.show(0.4)
@@ -202,7 +202,7 @@ def hide_one(scene: Handling) -> None:
     scene.wait(scene.chance.uniform(1, 6))
 
 
-SCENES: tuple[Callable[[Handling], None], ...] = (
+SCENES: tuple[Callable[[Choreography], None], ...] = (
     deal_five,
     deal_row,
     gather,

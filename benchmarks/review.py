@@ -18,7 +18,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.dealing import RATE, Told, filmed
-from benchmarks.handling import Handling
+from benchmarks.handling import Choreography
 from cheney.demo.scenes import Arm, Placed
 from cheney.tricks.cards import DECK, AnyCard, Card
 from cheney.tricks.five_card.trick import Trick, ordinary
@@ -40,7 +40,7 @@ class Planted:
     laid: float
 
 
-class Rehearsal(Handling):
+class Rehearsal(Choreography):
     """A scene in which the assistant plays whole rounds."""
 
     def line(self, cards: Sequence[AnyCard], height: float) -> list[Placed]:

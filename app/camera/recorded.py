@@ -6,8 +6,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Self
 
-from cheney.camera.live import Live, Status
-from cheney.pipeline import Pipeline
+from cheney.camera.live import Live
+from cheney.pipeline import Pipeline, Snapshot
 from cheney.storage.recording import RecordingFolder
 from cheney.vision.sources.shots import Shot, Source
 from cheney.vision.table import View
@@ -31,16 +31,16 @@ class RecordedLive(Live):
         self.folder = self._recording.folder
         self._report = report
         self._done = threading.Event()
-        self._camera_operator = threading.Thread(target=self._guard, args=(self._film,))
+        self._video_thread = threading.Thread(target=self._guard, args=(self._film,))
         self.subscribe(self._note)
 
     def __enter__(self) -> Self:
-        self._camera_operator.start()
+        self._video_thread.start()
         return super().__enter__()
 
     def __exit__(self, *_: object) -> None:
         self._done.set()
-        self._camera_operator.join()
+        self._video_thread.join()
         super().__exit__()
 
     def _film(self) -> None:
@@ -53,10 +53,10 @@ class RecordedLive(Live):
         except OSError as error:
             self._give_up(f"{self.folder}: {error.strerror}.")
 
-    def _note(self, status: Status) -> None:
-        if status.issued and status.shot and not self._done.is_set():
+    def _note(self, snapshot: Snapshot) -> None:
+        if snapshot.issued and snapshot.shot and not self._done.is_set():
             try:
-                self._recording.add_state(status.issued, status.shot, self.view)
+                self._recording.add_state(snapshot.issued, snapshot.shot, snapshot.seating)
             except OSError as error:
                 self._give_up(f"{self.folder}: {error.strerror}.")
 

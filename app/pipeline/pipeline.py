@@ -56,9 +56,9 @@ class Pipeline:
         seen = Tracking(SourceState.LIVE, shot=shot, time=shot.time, view=view)
         if tracker is None:
             return seen
-        if view != self._tracker_view:
-            tracker.restart(view)
-            self._tracker_view = view
+        tracker.view = view
+        tracker.expects_hand = self._round.act is not Act.MAGICIAN
+        tracker.in_turn = self._handling is Handling.IN_TURN
         return replace(
             seen,
             issued=tracker.watch(shot),
@@ -70,8 +70,6 @@ class Pipeline:
 
     def take(self, tracking: Tracking) -> Snapshot:
         """The quick half of `see`."""
-        if self._tracker and tracking.shot and tracking.read_from is tracking.shot:
-            self._order.note(tracking.shot, self._tracker)
         if self._tracking.state is SourceState.ENDED:
             tracking = replace(tracking, state=SourceState.ENDED)
         return self._step(tracking)
@@ -133,7 +131,7 @@ class Pipeline:
         """Carry out a command. Raises a `CheneyError`, and changes nothing, if it cannot be."""
         match command:
             case commands.SetSeating(seating):
-                self._order = RowOrder(seating)
+                self._order.set_seating(seating)
             case commands.FirstCard(card):
                 self._order.choose_first(card, self.snapshot.table)
             case commands.SetHandling(handling):
@@ -163,17 +161,22 @@ class Pipeline:
         self._handling = handling
 
     def _new_tracker(self) -> Settler | None:
-        self._tracker_view = self._order.seating.view
-        hand_size = self._first.trick.hand_size
-        return self.reader and Settler(self.reader, self._tracker_view, hand_size, self._lap)
+        view, hand_size = self._order.seating.view, self._first.trick.hand_size
+        return self.reader and Settler(self.reader, view, hand_size, self._lap)
 
     def _step(self, tracking: Tracking) -> Snapshot:
         """Put the rows of a step in order, and pass it on."""
         view = self._order.seating.view
-        if tracking.view != view:  # its rows were read from a seat that no longer holds
+        if tracking.view.mirrored != view.mirrored or (
+            tracking.current.grid and tracking.view != view
+        ):  # it was read in a view that no longer holds
             tracking = Tracking(
                 tracking.state, tracking.trouble, tracking.shot, time=tracking.time, view=view
             )
+        if state := tracking.settled:
+            shot = None if state.covered else tracking.read_from
+            self._order.note(state.table, shot.frame if shot else None, tracking.time)
+        tracking = replace(tracking, view=self._order.seating.view)
         verdict, self._tracking = _verdict(self._tracking.settled, self.snapshot.settled), tracking
         settled, issued = self._ordered(tracking.settled), self._ordered(tracking.issued)
         if settled and not issued and verdict not in (None, _verdict(tracking.settled, settled)):

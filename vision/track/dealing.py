@@ -27,7 +27,7 @@ _FORGET_AFTER = 1.0  # seconds with no card in view
 
 
 @dataclass(frozen=True, slots=True)
-class _Reading:
+class _PastReading:
     time: float
     glimpse: Glimpse
     sightings: tuple[Sighting, ...]
@@ -38,7 +38,7 @@ class DealWatcher:
 
     def __init__(self, row_size: int) -> None:
         self._row_size = row_size
-        self._readings: list[_Reading] = []
+        self._readings: list[_PastReading] = []
         self._dealt: tuple[AnyCard | None, ...] = ()
         self._cards_seen_at = -math.inf
 
@@ -81,7 +81,7 @@ class DealWatcher:
             and not glimpse.differs_from(readings[-1].glimpse)
         ):
             return
-        readings.append(_Reading(belief.time, glimpse.without_caches(), sightings))
+        readings.append(_PastReading(belief.time, glimpse.without_caches(), sightings))
         if len(readings) > _MAX_READINGS:
             # Thin out where the readings are densest, so that a slow deal keeps its beginning.
             gaps = [
@@ -103,7 +103,7 @@ class DealWatcher:
 class _Replay:
     """Looks back through the readings for each step of the deal of one row, first card first."""
 
-    def __init__(self, row: Row, now: Glimpse, readings: Sequence[_Reading]) -> None:
+    def __init__(self, row: Row, now: Glimpse, readings: Sequence[_PastReading]) -> None:
         self._row, self._now, self._readings = row, now, readings
 
     def was_dealt(self) -> bool:
@@ -114,7 +114,7 @@ class _Replay:
                 return False
         return all(self._packets(reading) <= _MAX_PACKETS for reading in stays[0])
 
-    def _since_laid(self, slot: int) -> list[_Reading]:
+    def _since_laid(self, slot: int) -> list[_PastReading]:
         """The readings that show a card in its place, newest first, since it was last elsewhere."""
         name, found, misplaced = self._row[slot].card, [], 0
         for reading in reversed(self._readings):
@@ -127,7 +127,7 @@ class _Replay:
                     break
         return found
 
-    def _shows_step(self, reading: _Reading, slot: int) -> bool:
+    def _shows_step(self, reading: _PastReading, slot: int) -> bool:
         """Whether the place after this one was empty, and no later card had been laid."""
         later = range(slot + 1, len(self._row))
         if any(seen and seen.card for seen in (self._occupant(reading, n) for n in later)):
@@ -145,7 +145,7 @@ class _Replay:
         drifted = _offset(carried, self._row[slot]) < _offset(laid, self._row[slot]) / 2
         return self._now.was_bare(following, reading.glimpse, self._row, slot + 1, drifted=drifted)
 
-    def _occupant(self, reading: _Reading, slot: int) -> Sighting | None:
+    def _occupant(self, reading: _PastReading, slot: int) -> Sighting | None:
         """What lay in a place: its own card, or an unnamed one that is nearest to this place."""
         final = self._row[slot]
         for seen in reading.sightings:
@@ -159,7 +159,7 @@ class _Replay:
                 return seen
         return None
 
-    def _packets(self, reading: _Reading) -> int:
+    def _packets(self, reading: _PastReading) -> int:
         """How many separate groups of faces were in view, beside the cards in their places."""
         laid = [self._occupant(reading, slot) for slot in range(len(self._row))]
         loose = [seen for seen in reading.sightings if seen.card and seen not in laid]
@@ -168,7 +168,7 @@ class _Replay:
             for n, seen in enumerate(loose)
         )
 
-    def _distance(self, seen: Sighting, reading: _Reading, final: Sighting) -> float:
+    def _distance(self, seen: Sighting, reading: _PastReading, final: Sighting) -> float:
         """From an earlier sighting to a final place, whether or not the camera has drifted."""
         return min(_offset(seen, final), _offset(self._now.carry(seen, reading.glimpse), final))
 

@@ -22,7 +22,6 @@ __all__ = ["Reader", "Settled", "Settler"]
 
 # Seconds between readings.
 _WHILE_CHANGING, _WHILE_STIRRING, _WHILE_DRIFTING, _WHILE_STILL = 0.045, 0.095, 0.3, 1.0
-_FEWEST_FOR_PLANE = 2
 
 
 class Reader(Protocol):
@@ -69,14 +68,14 @@ class Settler:
 
     @property
     def view(self) -> View:
-        """How the camera sees the table. The cards are forgotten only if the mirroring changes."""
+        """How the camera sees the table. A new seat keeps the cards, unless they are a grid."""
         return self._view
 
     @view.setter
     def view(self, view: View) -> None:
-        if view.mirrored != self._view.mirrored:
+        if view.mirrored != self._view.mirrored or (self.current.grid and view != self._view):
             self.restart(view)
-        else:
+        elif view != self._view:
             self._view = replace(view, hint=self._view.hint)
 
     def restart(self, view: View) -> None:
@@ -134,8 +133,7 @@ class Settler:
 
     def _see(self, shot: Shot) -> Table:
         table = self._reader.see(shot.frame, self._view)
-        if len(table.faces) >= _FEWEST_FOR_PLANE:
-            self._view = replace(self._view, hint=table.hint)
+        self._view = replace(self._view, hint=table.hint)
         return table
 
     def _in_order(self, belief: Belief, glimpse: Glimpse) -> Table:

@@ -1,5 +1,3 @@
-import json
-
 import cv2
 import numpy as np
 import pytest
@@ -81,9 +79,8 @@ def test_each_camera_keeps_its_own_view_whatever_its_number(monkeypatch):
 
 def test_a_streams_password_is_not_stored(home):
     seating.remember(seating.camera_key("rtsp://me:hunter2@phone.test/live?key=hunter2"), View())
-    assert list(json.loads((home / "settings.json").read_text())["views"]) == [
-        "rtsp://phone.test/live"
-    ]
+    stored = (home / "settings.json").read_text()
+    assert "rtsp://phone.test/live" in stored and "hunter2" not in stored
 
 
 @pytest.mark.parametrize("views", [[], {"cam": "top"}, {"cam": {"seat": "up", "mirrored": False}}])

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from cheney.tricks.notation import parse_card
-from cheney.vision.assemble.guards import SURE_HAND
 from cheney.vision.detect.read import CARDS
-from cheney.vision.table import Sighting
+from cheney.vision.table import SURE_HAND, Sighting
 from cheney.vision.track.evidence import Evidence
 
 KING = parse_card("KD")

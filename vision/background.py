@@ -1,0 +1,134 @@
+"""Telling whether a camera still looks the same way, from what it sees round the cards."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from cheney.vision.table import Frame, Sighting
+
+Layer = NDArray[np.float32]
+
+SIDE = 64
+"""Cells along the picture's longer side."""
+_TILE, _MAX_SHIFT = 8, 8  # cells
+_SLIGHT_TURNS = range(-24, 25, 6)  # degrees
+_QUARTER_TURNS = (90, 180, 270)
+_OTHER_TURNS = [angle for angle in range(36, 325, 6) if angle % 90]
+_CHANCE, _MARGIN, _CLOSE = 0.25, 0.1, 0.5
+"""Correlations: the most that chance gives, a clear lead, and a match that needs no more search."""
+_FAINTEST, _TEXTURED = 0.001, 0.015
+"""Contrasts, as differences of log brightness: the least that counts, and plain texture."""
+_FEWEST_TEXTURED = 6  # tiles: an arm or a glass on a plain cloth fills fewer
+_TILE_MATCH, _TILE_BRIGHTNESS = 0.6, 0.3
+
+
+@dataclass(frozen=True)
+class Background:
+    """A very small grey picture with the cards cut out."""
+
+    width: int
+    cells: bytes
+    """Row by row, as little-endian 16-bit brightness, with 0 where a card lay."""
+
+    def __post_init__(self) -> None:
+        rows, rest = divmod(len(self.cells), 2 * max(self.width, 1))
+        if rest or min(rows, self.width) < 1 or max(rows, self.width) != SIDE:
+            raise ValueError("The cells do not fill a picture of that width.")
+
+    @classmethod
+    def of(cls, frame: Frame, cards: Sequence[Sighting]) -> "Background":
+        """The background of these cards in a frame."""
+        scale = SIDE / max(frame.shape[:2])
+        size = max(1, round(frame.shape[1] * scale)), max(1, round(frame.shape[0] * scale))
+        grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY).astype(np.float32)
+        cells = (cv2.resize(grey, size, interpolation=cv2.INTER_AREA) * 256 + 1).astype("<u2")
+        covered = np.zeros(cells.shape, np.uint8)
+        for card in cards:
+            cv2.fillConvexPoly(covered, (np.array(card.outline) * scale).astype(np.int32), (1,))
+        cells[cv2.dilate(covered, np.ones((3, 3), np.uint8)) > 0] = 0
+        return cls(size[0], cells.tobytes())
+
+    def matches(self, other: "Background") -> bool:
+        """Whether the camera may have stayed where it was, give or take a nudge.
+
+        It has not if the picture fits better turned, or if most of its texture is new. A cloth
+        with no texture at all, filling the picture, matches from any side.
+        """
+        if (self.width < SIDE) != (other.width < SIDE):  # one is upright, and one on its side
+            return False
+        fit, warp = self._best_fit(other, _SLIGHT_TURNS)
+        turns = [*_QUARTER_TURNS, *(_OTHER_TURNS if fit < _CLOSE else ())]
+        if self._best_fit(other, turns)[0] > max(_CHANCE, fit + _MARGIN):
+            return False
+        return _tiles_match([_warped(layer, warp) for layer in self._layers], other._layers)
+
+    @cached_property
+    def _layers(self) -> tuple[Layer, Layer, Layer]:
+        """On a square canvas: which cells are known, their log brightness, and its detail."""
+        cells = np.frombuffer(self.cells, "<u2").reshape(-1, self.width)
+        down, across = (SIDE - side for side in cells.shape)
+        cells = np.pad(cells, ((down // 2, down - down // 2), (across // 2, across - across // 2)))
+        known = (cells > 0).astype(np.float32)
+        brightness = np.log(cells / 256 + 10).astype(np.float32) * known
+        # A lens's vignette goes wherever the camera does, so it must not count as a likeness.
+        y, x = np.mgrid[-1 : 1 : SIDE * 1j, -1 : 1 : SIDE * 1j]
+        terms = np.stack([x**0, x, y, x * x, x * y, y * y], axis=-1)
+        shading = terms @ np.linalg.lstsq(terms[cells > 0], brightness[cells > 0])[0]
+        level = (brightness - shading).astype(np.float32) * known
+        return known, brightness, (level - _local_mean(level, known, 2)) * known
+
+    @cached_property
+    def _pattern(self) -> Layer:
+        """The detail at even contrast, so that a cloth's weave counts as much as an arm."""
+        known, _, detail = self._layers
+        return np.asarray(detail / np.sqrt(_local_mean(detail**2, known, 3) + _FAINTEST**2))
+
+    def _best_fit(self, other: "Background", angles: Iterable[int]) -> tuple[float, Layer]:
+        """The highest correlation over these turns and small shifts, and the warp that gives it."""
+        padded = np.pad(other._pattern, _MAX_SHIFT)
+        norm = math.sqrt(float((self._pattern**2).sum() * (padded**2).sum())) + 1
+        fits = []
+        for angle in angles:
+            warp = cv2.getRotationMatrix2D(((SIDE - 1) / 2,) * 2, angle, 1).astype(np.float32)
+            scores = cv2.matchTemplate(padded, _warped(self._pattern, warp), cv2.TM_CCORR)
+            down, across = divmod(int(scores.argmax()), len(scores))
+            warp[:, 2] += (across - _MAX_SHIFT, down - _MAX_SHIFT)
+            fits.append((float(scores.max()) / norm, warp))
+        return max(fits, key=lambda fit: fit[0])
+
+
+def _tiles_match(before: Sequence[Layer], after: Sequence[Layer]) -> bool:
+    """Whether half of the textured tiles are as they were. People and things move in the rest."""
+    known = ((before[0] > 0.99) & (after[0] > 0.99)).astype(np.float32)
+
+    def by_tile(values: Layer) -> Layer:
+        return np.asarray((values * known).reshape(SIDE // _TILE, _TILE, -1, _TILE).sum((1, 3)))
+
+    cells = by_tile(known)
+    shown = cells >= _TILE**2 / 3
+    if not shown.any():
+        return True
+    was, now, shared, brighter = (
+        by_tile(values)[shown] / cells[shown]
+        for values in (before[2] ** 2, after[2] ** 2, before[2] * after[2], after[1] - before[1])
+    )
+    fewer, more = sorted(int((power > _TEXTURED**2).sum()) for power in (was, now))
+    if fewer < _FEWEST_TEXTURED:
+        return more - fewer < max(_FEWEST_TEXTURED, len(was) / 2)
+    alike = (np.maximum(was, now) > _TEXTURED**2) & (shared > _TILE_MATCH * np.sqrt(was * now))
+    alike &= np.abs(brighter - np.median(brighter)) < _TILE_BRIGHTNESS
+    return bool(alike.sum() >= fewer / 2)
+
+
+def _local_mean(values: Layer, known: Layer, sigma: float) -> Layer:
+    total, weight = (cv2.GaussianBlur(layer, (0, 0), sigma) for layer in (values * known, known))
+    return np.asarray(total / (weight + 1e-6), np.float32)
+
+
+def _warped(layer: Layer, warp: Layer) -> Layer:
+    return np.asarray(cv2.warpAffine(layer, warp, (SIDE, SIDE)), np.float32)
