@@ -5,7 +5,7 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from cheney.web.inline import bundle, locate
@@ -13,7 +13,12 @@ from cheney.web.inline import bundle, locate
 
 def render(file: Path, /, **values: object) -> str:
     """Render a template. It may extend `base.html`, and include the files beside it."""
-    return _environment(file.parent).get_template(file.name).render(values)
+    return template(file).render(values)
+
+
+def template(file: Path) -> Template:
+    """The template itself, for a page that is too large to render in one piece."""
+    return _environment(file.parent).get_template(file.name)
 
 
 @cache
