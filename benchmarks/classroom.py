@@ -1,13 +1,14 @@
 """How a class holds: `python -m benchmarks.classroom [PUPILS] [ROUNDS]`.
 
 Starts `cheney rehearse` in a scratch home, with the teacher's board open. One pupil plays alone,
-and then the whole class at once, all on loopback. A pupil answers after about a second, far
-faster than people do. The wait is from sending an answer to having its grade, which is then on
+and then the whole class at once, all over https on loopback. A pupil answers after about a second,
+far faster than people do. The wait is from sending an answer to having its grade, which is then on
 the disk.
 """
 
 import json
 import os
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -17,32 +18,34 @@ from random import Random
 from statistics import median, quantiles
 from typing import Any
 from urllib.parse import quote, urlsplit
-from urllib.request import ProxyHandler, Request, build_opener
+from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 
-from websockets.sync.client import ClientConnection, connect
-
+from benchmarks.line import Line
 from cheney.tricks.five_card.variants import CLASSIC
 from cheney.tricks.notation import parse_cards, spell
+from cheney.web.certificate import kept_certificate
 
 _PATIENCE_SECONDS = 60
 
 
-def dial(page: str, path: str, token: str) -> ClientConnection:
-    """Open a line to the server that serves `page`."""
-    address = f"ws://127.0.0.1:{urlsplit(page).port}{path}?token={token}"
-    return connect(address, open_timeout=_PATIENCE_SECONDS, proxy=None, max_queue=None)
+def dial(page: str, path: str, token: str) -> Line:
+    """Open a line over loopback to the port that serves `page`."""
+    parts = urlsplit(page)
+    trust = kept_certificate() if parts.scheme == "https" else None
+    return Line(f"{parts.scheme}://127.0.0.1:{parts.port}{path}?token={token}", trust)
 
 
 def join(code: str, name: str) -> str:
-    """Join by the class's address, and return the pass."""
+    """Join by the class's https address, and return the pass."""
     parts = urlsplit(code)
-    address = f"http://127.0.0.1:{parts.port}/class/join?{parts.query}&name={quote(name)}"
-    opener = build_opener(ProxyHandler({}))
+    address = f"https://127.0.0.1:{parts.port}/class/join?{parts.query}&name={quote(name)}"
+    trusting = HTTPSHandler(context=ssl.create_default_context(cafile=kept_certificate()))
+    opener = build_opener(ProxyHandler({}), trusting)
     with opener.open(Request(address, method="POST"), timeout=_PATIENCE_SECONDS) as answer:
         return str(json.load(answer)["pass"])
 
 
-def _until(line: ClientConnection, field: str, **command: object) -> dict[str, Any]:
+def _until(line: Line, field: str, **command: object) -> dict[str, Any]:
     line.send(json.dumps(command))
     while True:
         message = json.loads(line.recv(_PATIENCE_SECONDS))
@@ -52,7 +55,7 @@ def _until(line: ClientConnection, field: str, **command: object) -> dict[str, A
             return dict(found)
 
 
-def play(line: ClientConnection, right: bool = True, thinking: float = 0) -> float:
+def play(line: Line, right: bool = True, thinking: float = 0) -> float:
     """Play one round as assistant, and return the seconds that its grade took to come."""
     question = _until(line, "question", do="deal")
     base, a, b, c = CLASSIC.hide(parse_cards(question["cards"])).row
@@ -79,20 +82,18 @@ def main() -> None:
     command = [sys.executable, "-m", "cheney"]
     options = ["--lan", "--no-camera", "--no-browser", "--json", "--port", "0"]
     with tempfile.TemporaryDirectory() as folder:
-        env = os.environ | {"CHENEY_HOME": folder}
-        with subprocess.Popen(
-            [*command, "rehearse", *options], stdout=subprocess.PIPE, env=env
-        ) as server:
+        os.environ["CHENEY_HOME"] = folder
+        with subprocess.Popen([*command, "rehearse", *options], stdout=subprocess.PIPE) as server:
             try:
                 assert server.stdout
                 first = json.loads(server.stdout.readline())
                 code, token = first["class"], first["rehearsal"].split("token=")[1]
-                with dial(code, "/rehearse/board", token):
+                with dial(first["rehearsal"], "/rehearse/board", token):
                     alone = _waits(code, ["Alone"], rounds)
                     together = _waits(code, [f"Pupil {n}" for n in range(pupils)], rounds)
             finally:
                 server.terminate()
-        listed = subprocess.check_output([*command, "learners", "--json"], env=env).splitlines()
+        listed = subprocess.check_output([*command, "learners", "--json"]).splitlines()
     for name, waits in (("1 pupil", alone), (f"{pupils} pupils", together)):
         print(
             f"{name:<11} median wait {1000 * median(waits):5.1f} ms "

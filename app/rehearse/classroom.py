@@ -1,20 +1,18 @@
 """A class on the server: the page that the code opens, the pupils' pages, the teacher's board."""
 
-import asyncio
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from starlette.requests import HTTPConnection, Request
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.websockets import WebSocket
 
 from cheney.rehearse.board import board
-from cheney.rehearse.desk import Setup
+from cheney.rehearse.desk import Desk, Setup
 from cheney.rehearse.pupils import ClassError, Pupil, Pupils
 from cheney.rehearse.routes import FOLDER, kept_links, serve_desks
 from cheney.rehearse.sitting import Sitting
-from cheney.tricks.errors import CheneyError
 from cheney.web.channel import Command, CommandError
 from cheney.web.keys import Key
 from cheney.web.server import Server
@@ -28,7 +26,8 @@ _BOARD_SECONDS = 0.5
 class Classroom:
     """The class's code opens only the page for joining, and a pass only its pupil's page."""
 
-    def __init__(self, server: Server, sitting: Sitting) -> None:
+    def __init__(self, server: Server, host: Desk | Sitting) -> None:
+        sitting = host.sitting if isinstance(host, Desk) else host
         self._server, self._sitting = server, sitting
         self._code = Key()
         self._showing = threading.Lock()
@@ -108,7 +107,7 @@ class Classroom:
         """Whether a pass is waiting, with its number, or is good, with its pupil's name."""
         if knock := self.pupils.knock_of(token):
             return JSONResponse({"pass": token, "number": knock.number})
-        if not self.pupils.fits(token, here=False):
+        if not self.pupils.fits(token):
             raise ClassError("The teacher did not let this phone in. Try another name.")
         return JSONResponse({"pass": token, "name": self.pupils.holder(token).name})
 
@@ -116,13 +115,9 @@ class Classroom:
         self.pupils.send_out(self._pupil(request).id)
         return Response(status_code=204)
 
-    def _pupil(self, request: HTTPConnection) -> Pupil:
+    def _pupil(self, request: Request) -> Pupil:
         return self.pupils.holder(request.query_params.get("token", ""))
 
-    async def _serve_pupil(self, socket: WebSocket) -> None:
-        try:
-            pupil = await asyncio.to_thread(self._pupil, socket)
-        except CheneyError:
-            await socket.close()
-        else:
-            await pupil.channel.serve(socket)
+    async def _serve_pupil(self, request: Request) -> Response:
+        pupil = await run_in_threadpool(self._pupil, request)
+        return await pupil.channel.serve(request)

@@ -80,9 +80,9 @@ class Pupils(Key):
         """The phones that wait for the teacher."""
         return list(self._knocks.values())
 
-    def fits(self, token: object, here: bool) -> bool:
+    def fits(self, token: str) -> bool:
         """Whether this is some pupil's pass."""
-        return isinstance(token, str) and pass_digest(token) in self._passes
+        return pass_digest(token) in self._passes
 
     def knock_of(self, token: str) -> Knock | None:
         """The request with which this pass is waiting, if it is."""

@@ -16,7 +16,6 @@ from cheney.rehearse.progress import measure
 from cheney.tricks.errors import CheneyError
 from cheney.web.channel import Channel, Command
 from cheney.web.keys import Key
-from cheney.web.qr import phone_links
 from cheney.web.server import Server
 from cheney.web.templates import render
 
@@ -55,7 +54,7 @@ def desk_channel(desk: Desk, obey: Callable[[Command], None]) -> Channel:
 
 def kept_links(server: Server, path: str) -> Callable[[], list[dict[str, str]]]:
     """A function that gives a page's QR codes, and draws them again only when they change."""
-    links = lru_cache(1)(lambda _: phone_links(server, path))
+    links = lru_cache(1)(lambda _: server.phone_links(path))
     return lambda: links(server.lan and server.url(path))
 
 

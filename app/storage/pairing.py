@@ -1,9 +1,12 @@
-"""The secrets that keep a phone paired from one run to the next."""
+"""The tokens and passes that let open tabs and paired phones carry on after a restart."""
 
+import hashlib
 import json
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,13 +14,34 @@ from filelock import FileLock, Timeout
 from cheney.storage.home import home, write_atomically
 from cheney.tricks.errors import CheneyError
 
-VERSION = 1
+VERSION = 2
+PASS_SECONDS = 12 * 3600
+"""A restart keeps a pass if its page was opened with it this recently."""
 _LARGEST_FILE = 64 * 1024
 _SHORTEST_TOKEN = 16
 
 
 class PairingError(CheneyError):
     """The stored tokens cannot be used. They are left as they are."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pass:
+    """What one device may open."""
+
+    page: str
+    opened: float
+    """When the device last opened the page, in seconds since 1970."""
+
+
+@dataclass(slots=True)
+class StoredPairing:
+    """The content of `pairing/tokens.json`."""
+
+    tokens: dict[str, str] = field(default_factory=dict)
+    """By the name of their key."""
+    passes: dict[str, Pass] = field(default_factory=dict)
+    """By the digest of their secret, which only the device has."""
 
 
 def pairing_folder() -> Path:
@@ -32,18 +56,38 @@ def new_token() -> str:
     return secrets.token_urlsafe(16)
 
 
-def kept_token(name: str, renew: bool = False) -> str:
-    """The token stored under this name. One is made if there is none, or on `renew`."""
+def pass_digest(secret: str) -> str:
+    """What is stored in place of a pass."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+@contextmanager
+def editing_pairing() -> Iterator[StoredPairing]:
+    """The tokens and the passes that have not lapsed. Changes are saved at the block's end."""
     try:
         path = pairing_folder() / "tokens.json"
         with FileLock(path.with_suffix(".lock"), timeout=10):
-            tokens = _read(path)
-            if renew or name not in tokens:
-                tokens[name] = new_token()
-                write_atomically(path, json.dumps({"version": VERSION, "tokens": tokens}) + "\n")
-            return tokens[name]
+            document = _load(path)
+            stored = _parse(path, document)
+            yield stored
+            if (changed := {"version": VERSION, **asdict(stored)}) != document:
+                write_atomically(path, json.dumps(changed) + "\n")
     except OSError as error:
         raise PairingError(f"{home()} cannot be written: {error.strerror or error}.") from error
+
+
+def kept_token(name: str, renew: bool = False) -> str:
+    """The token stored under this name. One is made if there is none, or on `renew`."""
+    with editing_pairing() as stored:
+        if renew or name not in stored.tokens:
+            stored.tokens[name] = new_token()
+        return stored.tokens[name]
+
+
+def kept_passes() -> dict[str, Pass]:
+    """The passes that have not lapsed, by their digests."""
+    with editing_pairing() as stored:
+        return stored.passes
 
 
 @contextmanager
@@ -68,20 +112,43 @@ def served_home() -> str | None:
     return None
 
 
-def _read(path: Path) -> dict[str, str]:
+def _load(path: Path) -> object:
     try:
         with path.open("rb") as file:
-            stored = json.loads(file.read(_LARGEST_FILE))
+            return json.loads(file.read(_LARGEST_FILE))
     except FileNotFoundError:
-        return {}
+        return {"version": VERSION, "tokens": {}, "passes": {}}
     except (ValueError, RecursionError):
-        stored = None
-    match stored:
+        return None
+
+
+def _parse(path: Path, document: object) -> StoredPairing:
+    now = time.time()
+    match document:
         case {"version": int(version)} if version > VERSION:
             raise PairingError(f"{path} is from a newer cheney. Upgrade, or delete it.")
-        case {"version": int(), "tokens": dict(tokens)} if all(map(_is_token, tokens.values())):
-            return tokens
+        case {"version": 1, "tokens": dict(tokens)} if all(map(_is_token, tokens.values())):
+            # Only the camera's token had travelled over https, so only it becomes a pass.
+            camera = tokens.get("camera")
+            passes = {pass_digest(camera): Pass("/camera", now)} if camera else {}
+            return StoredPairing(dict(tokens), passes)
+        case {"version": 2, "tokens": dict(tokens), "passes": dict(entries)} if all(
+            [*map(_is_token, tokens.values()), *map(_is_pass, entries.values())]
+        ):
+            passes = {
+                digest: Pass(entry["page"], entry["opened"])
+                for digest, entry in entries.items()
+                if now - PASS_SECONDS < entry["opened"] < now + PASS_SECONDS
+            }
+            return StoredPairing(dict(tokens), passes)
     raise PairingError(f"{path} is damaged. Delete it, and pair your phone again.")
+
+
+def _is_pass(value: object) -> bool:
+    match value:
+        case {"page": str(), "opened": int() | float()}:
+            return True
+    return False
 
 
 def _is_token(value: object) -> bool:

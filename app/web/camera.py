@@ -16,14 +16,13 @@ from cheney.vision.sources.browser import (
     FrameError,
     TooFastError,
 )
-from cheney.web.certificate import kept_certificate
-from cheney.web.network import LOOPBACK, lan_addresses, listen
-from cheney.web.qr import phone_links
+from cheney.web.guard import is_here
+from cheney.web.keys import Key
 from cheney.web.server import Server
 from cheney.web.uploads import pieces
 
 CAMERA = "/camera"
-_PAUSE = 1 / 15
+_FRAME_INTERVAL = 1 / 15
 _STATUS = {TooFastError: 429, DisplacedError: 409}
 
 
@@ -33,33 +32,19 @@ def receiving(
 ) -> Iterator[str]:
     """Serve the camera's page during the block, and give its address.
 
-    With `phones` it is also on the network, over https and on a port that has nothing else. With
-    `own`, cheney's other pages on this computer send the frames themselves.
+    The camera is a phone or this computer's browser, never either, because each has its own
+    calibration. With `own`, cheney's other pages on this computer send the frames themselves.
     """
-    with ExitStack() as stack:
-        _mount(server, server, camera)
-        address, secure = server.url(CAMERA), None
-        if phones:
-            certificate = kept_certificate()
-            port = listen(None, lan=True, usual=server.port + 1)
-            secure = Server(port, lan=True, master=server.camera_key, certificate=certificate)
-            _mount(stack.enter_context(secure), server, camera)
-            address = secure.url(CAMERA, next(iter(lan_addresses()), LOOPBACK))
-        server.facts["camera"] = lambda: {
-            "sending": camera.sending,
-            "own": own,
-            "here": server.url(CAMERA),
-            "phones": phone_links(secure, CAMERA) if secure else None,
-        }
-        stack.callback(server.facts.pop, "camera")
-        yield address
-
-
-def _mount(server: Server, main: Server, camera: BrowserCamera) -> None:
     answered = 0.0
 
     async def take(request: Request) -> Response:
         nonlocal answered
+        if is_here(request) == phones:
+            return PlainTextResponse("Another device was chosen as the camera.", 404)
+        if request.method != "POST":
+            # A page with no new frame waits here, because a tab out of view has slowed timers.
+            await asyncio.sleep(_FRAME_INTERVAL / 2)
+            return Response(status_code=204)
         sender = request.query_params.get("sender", "")
         try:
             camera.expect(sender, claim="claim" in request.query_params)
@@ -69,10 +54,17 @@ def _mount(server: Server, main: Server, camera: BrowserCamera) -> None:
             await asyncio.to_thread(camera.take, sender, jpeg)
         except FrameError as error:
             return PlainTextResponse(str(error), _STATUS.get(type(error), 400))
-        # The answer sets the page's pace, because a tab that is out of view has slowed timers.
-        await asyncio.sleep(answered + _PAUSE - time.monotonic())
+        await asyncio.sleep(answered + _FRAME_INTERVAL - time.monotonic())  # sets the page's pace
         answered = time.monotonic()
         return Response(status_code=204, headers={"Held-Ms": f"{(answered - arrived) * 1000:.0f}"})
 
-    server.page(CAMERA, Path(__file__).with_name("camera.html"), key=main.camera_key)
-    server.post(f"{CAMERA}/frame", take, key=main.camera_key)
+    with ExitStack() as stack:
+        key = Key("camera", local=True)
+        stack.enter_context(server.temporarily())
+        server.page(CAMERA, Path(__file__).with_name("camera.html"), key=key)
+        server.line(f"{CAMERA}/frame", take, key=key)
+        if phones:
+            stack.enter_context(server.sharing(CAMERA))
+        server.facts["camera"] = lambda: {"sending": camera.sending, "own": own, "phone": phones}
+        stack.callback(server.facts.pop, "camera")
+        yield server.phone_url(CAMERA) if phones else server.url(CAMERA)

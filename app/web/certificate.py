@@ -1,9 +1,12 @@
-"""The self-signed certificate under which a phone opens the camera's page."""
+"""The self-signed certificate under which a phone opens cheney's pages."""
 
 import ipaddress
 import ssl
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -25,6 +28,18 @@ def kept_certificate() -> Path:
         if not _is_usable(path):
             write_atomically(path, _make())
     return path
+
+
+@contextmanager
+def certificate_file() -> Iterator[Path]:
+    """The kept certificate, or one for this run if cheney's folder cannot be written."""
+    with ExitStack() as stack:
+        try:
+            path = kept_certificate()
+        except OSError:
+            path = Path(stack.enter_context(TemporaryDirectory())) / "certificate.pem"
+            path.write_bytes(_make())
+        yield path
 
 
 def _is_usable(path: Path) -> bool:

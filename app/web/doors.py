@@ -5,20 +5,24 @@ import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from starlette.routing import Match, Mount, Route, WebSocketRoute
+from starlette.routing import Match, Mount, Route
 from starlette.types import Scope
 
 from cheney.web.keys import Key
 from cheney.web.latest import Latest
+
+EVERY_PAGE = "*"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Door:
     """A route, and who may use it."""
 
-    route: Route | WebSocketRoute | Mount
+    route: Route | Mount
     key: Key | None
     """None lets anyone in."""
+    page: str | None = None
+    """The page whose paired devices may use it, if not the one that its path is under."""
 
 
 class Doors:
@@ -28,7 +32,7 @@ class Doors:
         self._doors: tuple[Door, ...] = ()
         self._lock = threading.Lock()
         self.changed: Latest[bool] = Latest()
-        """Set when a route has gone or a key was renewed, so that open lines are checked again."""
+        """Set when a route or a token has gone, so that open streams are checked again."""
 
     def __contains__(self, door: Door) -> bool:
         return door in self._doors

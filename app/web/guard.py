@@ -1,20 +1,25 @@
 """Who may have what: the checks on every request, and the headers on every answer."""
 
 import asyncio
-import contextlib
 import ipaddress
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
-from starlette.middleware.exceptions import ExceptionMiddleware
-from starlette.requests import ClientDisconnect, HTTPConnection, Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import PlainTextResponse
 from starlette.types import Message, Receive, Scope, Send
-from starlette.websockets import WebSocketClose
 
 from cheney.tricks.errors import CheneyError
-from cheney.web.doors import Door, Doors
+from cheney.web.channel import EVENT_STREAM, event
+from cheney.web.doors import EVERY_PAGE, Door, Doors
+from cheney.web.faults import unexpected
 from cheney.web.keys import Key
+from cheney.web.network import is_loopback
+from cheney.web.pairing import Pairing, page_of
 
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -23,98 +28,144 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
-# Older Safari does not count a page's own WebSocket as 'self', so the host is spelled out.
 _POLICY = (
-    "default-src 'self'; connect-src 'self' ws://{host}; img-src 'self' blob: data:; "
-    "media-src 'self' blob: data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'"
+    "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob: data:; "
+    "style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
-_PRIVATE = "This page is private. Open the whole address that cheney gave, or scan its code again."
+_PRIVATE = (
+    "This page is private, and this address is incomplete or no longer opens cheney. "
+    "Scan the page's code again, or open the whole address that cheney gave."
+)
+_IN_CLEAR = (
+    "This page is private, so other devices open it over https only. "
+    "Scan its code on the computer that runs cheney."
+)
+_NOT_SHARED = "Phones are not let in at the moment. Let them in on cheney's home page."
 
 
-def is_here(request: HTTPConnection) -> bool:
-    """Whether a request comes from this computer."""
-    (address, _), (own, _) = request.scope["client"], request.scope["server"]
-    return bool(address == own or ipaddress.ip_address(address).is_loopback)
+def is_here(request: Request) -> bool:
+    """Whether a request was made to 127.0.0.1 over plain http, as this computer's pages do."""
+    return request.scope["scheme"] == "http" and is_loopback(request.scope["server"][0])
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """The rules on who may use a route.
+
+    On 127.0.0.1, the master token opens everything. Any other address serves only public routes
+    in clear. Over https, a request needs a pairing with the route's page, or a token of its own.
+    """
+
+    doors: Doors
+    master: Key
+    pairing: Pairing
+    is_shared: Callable[[str], bool]
+    """Whether a page is open to other devices."""
+
+    def refusal(self, request: Request, door: Door | None) -> HTTPException | None:
+        """Why a request may not use this door, or learn that there is none. None if it may."""
+        key, token = door.key if door else self.master, request.query_params.get("token", "")
+        page = (door and door.page) or page_of(request.scope["path"])
+        if is_here(request):
+            admitted = key is None or key.fits(token) or self.master.fits(token)
+        elif not self.is_shared(page):
+            return HTTPException(503, _NOT_SHARED)
+        elif key is None:
+            return None
+        elif request.scope["scheme"] != "https":
+            return HTTPException(403, _IN_CLEAR)
+        elif not key.local:
+            admitted = key.fits(token)
+        elif page == EVERY_PAGE:
+            admitted = self.pairing.is_paired(request)
+        else:
+            admitted = self.pairing.opens(page, request)
+        return None if admitted else HTTPException(403, (key and key.refusal(token)) or _PRIVATE)
 
 
 class Guard:
-    """Refuses foreign hosts and origins, and a request without its door's token or the master's.
+    """The ASGI application of one port. It refuses foreign hosts and origins, and applies `access`.
 
     A route's own `Content-Security-Policy` is kept. A `CheneyError` from a route is answered with
-    status 400 and its message.
+    status 400 and its message, and any other error with 500 and a sentence.
     """
 
-    def __init__(self, doors: Doors, master: Key, lan: bool) -> None:
-        self._doors = doors
-        self._master = master
-        self._lan = lan
+    def __init__(self, access: Access, lan: bool) -> None:
+        self._access, self._lan = access, lan
+        self._closed = False
+        self._last_words: str | None = None
+
+    def close(self, last_words: str | None) -> None:
+        """End the open streams, telling their pages why if there is a reason."""
+        self._closed, self._last_words = True, last_words
+        self._access.doors.changed.set(True)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = HTTPConnection(scope)
-        host = request.headers.get("host", "")
-        door, scope = self._doors.find(scope) or (None, scope)
-        refusal = self._foreign(request, host) or (
-            None if self._admits(request, door) else _PRIVATE
-        )
-        if refusal or door is None:
-            words, status = (refusal, 403) if refusal else ("There is no such page.", 404)
-            is_page = scope["type"] == "http"
-            answer = PlainTextResponse(words, status, _HEADERS) if is_page else WebSocketClose()
-            await answer(scope, receive, send)
-            return
-        if scope["type"] == "websocket":
-            await self._hold_line(request, door, scope, receive, send)
-            return
+        if not scope["path"].startswith("/"):
+            scope = {**scope, "path": f"/{scope['path']}"}
+        door, scope = self._access.doors.find(scope) or (None, scope)
+        request = Request(scope, receive)
+        answer = _Answer(send)
+        try:
+            self._refuse_foreign(request)
+            if refusal := self._access.refusal(request, door):
+                raise refusal
+            if door is None:
+                raise HTTPException(404, "There is no such page.")
+            answer.cookie = await self._pass_cookie(request, door)
+            if request.headers.get("accept") == EVENT_STREAM:
+                await self._stream(request, door, answer)
+            else:
+                await door.route.handle(scope, receive, answer)
+        except ClientDisconnect:
+            pass
+        except Exception as error:
+            explanation = _explain(error)
+            if not answer.started:
+                await explanation(scope, receive, answer)
+            elif answer.streaming:
+                await answer(event(json.dumps({"ended": bytes(explanation.body).decode()}), True))
 
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                headers.update(_HEADERS)
-                headers.setdefault("Content-Security-Policy", _POLICY.format(host=host))
-            await send(message)
+    async def _pass_cookie(self, request: Request, door: Door) -> str | None:
+        """Another device gets its pass with the page itself."""
+        path = request.scope["path"]
+        opens_page = request.method == "GET" and path == page_of(path) and not door.page
+        if opens_page and door.key and door.key.local and not is_here(request):
+            return await asyncio.to_thread(self._access.pairing.cookie_for, path, request)
+        return None
 
-        with contextlib.suppress(ClientDisconnect):
-            await ExceptionMiddleware(door.route.handle, {CheneyError: _explain})(
-                scope, receive, send_with_headers
-            )
-
-    async def _hold_line(
-        self, request: HTTPConnection, door: Door, scope: Scope, receive: Receive, send: Send
-    ) -> None:
-        """Serve a WebSocket for as long as its route stands and its token fits."""
+    async def _stream(self, request: Request, door: Door, answer: "_Answer") -> None:
+        """Serve an event stream for as long as its route stands and its page is admitted."""
+        doors = self._access.doors
 
         async def until_barred() -> None:
-            with self._doors.changed.watch() as changed:
-                while door in self._doors and self._admits(request, door):
+            with doors.changed.watch() as changed:
+                while not (self._closed or self._access.refusal(request, door)) and door in doors:
                     await changed.wait()
                     changed.clear()
-            line.cancel()
+            stream.cancel()
 
-        line = asyncio.create_task(door.route.handle(scope, receive, send))
+        stream = asyncio.create_task(door.route.handle(request.scope, request.receive, answer))
         watch = asyncio.create_task(until_barred())
         try:
-            await line
+            await stream
         except asyncio.CancelledError:
             if not watch.done():
                 raise
-            with contextlib.suppress(RuntimeError, OSError):  # the page closed it first
-                await WebSocketClose()(scope, receive, send)
+            if not answer.started:
+                raise HTTPException(503, "That part of cheney has stopped.") from None
+            if answer.streaming:
+                await answer(event(json.dumps({"ended": self._last_words}), last=True))
         finally:
             watch.cancel()
 
-    def _admits(self, request: HTTPConnection, door: Door | None) -> bool:
-        key = door.key if door else self._master
-        token, here = request.query_params.get("token"), is_here(request)
-        return key is None or key.fits(token, here) or self._master.fits(token, here)
-
-    def _foreign(self, request: HTTPConnection, host: str) -> str | None:
+    def _refuse_foreign(self, request: Request) -> None:
+        host = request.headers.get("host", "")
         if not self._is_ours(host):
-            return "Open cheney at the address that it printed, not under another name."
-        own = f"{'https' if request.scope['scheme'] in ('https', 'wss') else 'http'}://{host}"
+            raise HTTPException(403, "Open cheney at the address that it printed, not by a name.")
+        own = f"{request.scope['scheme']}://{host}"
         if request.headers.get("origin", own) != own:
-            return "Other sites may not use cheney's pages."
-        return None
+            raise HTTPException(403, "Other sites may not use cheney's pages.")
 
     def _is_ours(self, host: str) -> bool:
         """Names other than localhost are refused: another site could point its own at us."""
@@ -129,5 +180,30 @@ class Guard:
             return False
 
 
-def _explain(_: Request, error: Exception) -> Response:
-    return PlainTextResponse(str(error), 400)
+class _Answer:
+    """An ASGI `send` that adds the headers, and knows how far the answer has got."""
+
+    def __init__(self, send: Send) -> None:
+        self._send = send
+        self.cookie: str | None = None
+        self.started = self.streaming = False
+
+    async def __call__(self, message: Message) -> None:
+        if message["type"] == "http.response.start":
+            headers = MutableHeaders(scope=message)
+            headers.update(_HEADERS)
+            headers.setdefault("Content-Security-Policy", _POLICY)
+            if self.cookie:
+                headers.append("Set-Cookie", self.cookie)
+            self.started, self.streaming = True, headers.get("content-type") == EVENT_STREAM
+        elif not message.get("more_body"):
+            self.streaming = False
+        await self._send(message)
+
+
+def _explain(error: Exception) -> PlainTextResponse:
+    if isinstance(error, HTTPException):
+        return PlainTextResponse(error.detail, error.status_code, error.headers)
+    if isinstance(error, CheneyError):
+        return PlainTextResponse(str(error), 400)
+    return PlainTextResponse(unexpected(error), 500)

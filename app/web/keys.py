@@ -14,25 +14,29 @@ def matches(given: object, secret: str) -> bool:
 
 
 class Key:
-    """A token for an address. One with a name is stored, and so outlasts a restart."""
+    """A token for an address. One with a name is stored, and so outlasts a restart.
 
-    def __init__(self, name: str | None = None) -> None:
-        self._name = name
-        self._former: list[str] = []
+    A `local` one works on 127.0.0.1 only. Other devices are paired with its pages instead.
+    """
+
+    def __init__(self, name: str | None = None, local: bool = False) -> None:
+        self._name, self.local = name, local
         self.token = new_token()
         if name:
             try:
                 self.token = kept_token(name)
             except PairingError as error:
-                _log.warning("%s Until then, a phone stays paired for this run only.", error)
+                _log.warning("%s Until then, an address works for this run only.", error)
                 self._name = None
 
-    def fits(self, token: object, here: bool) -> bool:
-        """Whether this is the token. Pages open on this computer may keep one from this run."""
-        return any(matches(token, known) for known in (self.token, *(self._former if here else ())))
+    def fits(self, token: str) -> bool:
+        """Whether this is the token."""
+        return matches(token, self.token)
+
+    def refusal(self, token: str) -> str | None:
+        """What to tell the holder of a token that does not fit, if more is known than that."""
+        return None
 
     def renew(self) -> None:
-        """Replace the token, so that no other device's copy of it works."""
-        token = kept_token(self._name, renew=True) if self._name else new_token()
-        self._former.append(self.token)
-        self.token = token
+        """Replace the token, so that no copy of it works."""
+        self.token = kept_token(self._name, renew=True) if self._name else new_token()

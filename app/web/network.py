@@ -4,6 +4,7 @@ import argparse
 import errno
 import ipaddress
 import os
+import re
 import socket
 import threading
 import webbrowser
@@ -14,7 +15,16 @@ from cheney.tricks.errors import CheneyError
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 5252
-_VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtualbox", "hyper-v")
+# Virtual machines, containers and VPNs. Windows gives a description, others a short name.
+_VIRTUAL_ADAPTER = re.compile(
+    r"^(br-|bridge1\d\d|cni|feth|ipsec|lx[cd]|podman|ppp|u?tun|tap|veth|virbr|vnic|wg|zt)"
+    r"|anyconnect|docker|fortinet|hamachi|hyper-v|nordlynx|pangp|parallels|tailscale|tunnel"
+    r"|vbox|virtual|vmnet|vmware|vpn|wintun|wireguard|zerotier",
+    re.IGNORECASE,
+)
+_IPHONE_HOTSPOT = ipaddress.IPv4Network("172.20.10.0/28")
+_HOME_NETWORKS = ipaddress.IPv4Network("192.168.0.0/16")
+_SHARED_SPACE = ipaddress.IPv4Network("100.64.0.0/10")  # Tailscale's addresses
 
 
 class PortError(CheneyError):
@@ -69,17 +79,32 @@ def _try_binding(host: str, port: int) -> None:
         trial.bind((host, port))
 
 
+def is_loopback(address: str) -> bool:
+    """Whether an IP address can be reached from this computer only."""
+    return ipaddress.ip_address(address).is_loopback
+
+
 def lan_addresses() -> list[str]:
     """This computer's addresses on its networks, the likeliest for a phone first."""
-    found = []
-    for adapter in ifaddr.get_adapters():
-        virtual = adapter.nice_name.lower().startswith(_VIRTUAL_ADAPTERS)
-        for entry in adapter.ips:
-            if isinstance(entry.ip, str):
-                address = ipaddress.IPv4Address(entry.ip)
-                if not (address.is_loopback or address.is_link_local):
-                    found.append((virtual, not entry.ip.startswith("192.168."), entry.ip))
-    return [address for *_, address in sorted(found)]
+    found = [
+        (adapter.nice_name, ipaddress.IPv4Interface((entry.ip, entry.network_prefix)))
+        for adapter in ifaddr.get_adapters()
+        for entry in adapter.ips
+        if isinstance(entry.ip, str)
+    ]
+    found.sort(key=lambda pair: _unlikeliness(*pair))
+    return [str(own.ip) for _, own in found if not (own.ip.is_loopback or own.ip.is_link_local)]
+
+
+def _unlikeliness(adapter: str, own: ipaddress.IPv4Interface) -> tuple[bool, ...]:
+    """A sort key: the signs that no phone is on a network, the strongest first."""
+    return (
+        own.ip not in _IPHONE_HOTSPOT,
+        bool(_VIRTUAL_ADAPTER.search(adapter)) or own.network.prefixlen > 30,
+        own.ip in _SHARED_SPACE,
+        int(own.ip) == int(own.network.network_address) + 1,  # this computer is the router
+        own.ip not in _HOME_NETWORKS,
+    )
 
 
 def open_in_browser(url: str) -> threading.Thread:

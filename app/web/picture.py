@@ -3,32 +3,34 @@
 import asyncio
 import contextlib
 import functools
+import itertools
 import threading
 from collections.abc import Callable, Iterator
 
 import cv2
-from starlette.websockets import WebSocket
+from starlette.requests import Request
+from starlette.responses import Response
 
 from cheney.camera.live import Live
 from cheney.vision.sources.shots import Shot
 from cheney.vision.table import Frame
-from cheney.web.channel import alongside
 from cheney.web.latest import Latest
 
 LONGEST_SIDE = 1280
 _QUALITY = 75
-_FRAMES_IN_FLIGHT = 2
+_LONGEST_WAIT = 0.25
 
 
 class Picture:
     """Draws and encodes a frame only if a page is looking, and once however many are."""
 
     def __init__(self) -> None:
-        self._jpeg: Latest[Callable[[], bytes]] = Latest()
+        self._jpeg: Latest[tuple[str, Callable[[], bytes]]] = Latest()
+        self._numbers = itertools.count()
 
     def show(self, draw: Callable[[], Frame]) -> None:
         """Offer the next frame. `draw` is called later, in another thread, or never."""
-        self._jpeg.set(functools.cache(lambda: encode(draw())))
+        self._jpeg.set((str(next(self._numbers)), functools.cache(lambda: encode(draw()))))
 
     def clear(self) -> None:
         """Offer no frame, so that a page that opens later is not sent an old one."""
@@ -54,22 +56,25 @@ class Picture:
             stopped.set()
             thread.join()
 
-    async def serve(self, socket: WebSocket) -> None:
-        """Feed one page, which answers each frame when it is ready for another."""
-        await socket.accept()
-        room = asyncio.Semaphore(_FRAMES_IN_FLIGHT)
-        async with alongside(self._push(socket, room)):
-            while (await socket.receive())["type"] == "websocket.receive":
-                room.release()
+    async def serve(self, request: Request) -> Response:
+        """Give the newest frame and its number, once that is not the request's `after`.
 
-    async def _push(self, socket: WebSocket, room: asyncio.Semaphore) -> None:
-        with self._jpeg.watch() as changed:
-            while True:
-                await room.acquire()
-                await changed.wait()
-                changed.clear()
-                if jpeg := self._jpeg.value:
-                    await socket.send_bytes(await asyncio.to_thread(jpeg))
+        If none comes in a moment the answer is 204, so that a browser's connection is freed.
+        """
+        with self._jpeg.watch() as changed, contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_LONGEST_WAIT):
+                while not self._is_newer(request.query_params.get("after")):
+                    await changed.wait()
+                    changed.clear()
+        frame = self._jpeg.value
+        if frame is None or frame[0] == request.query_params.get("after"):
+            return Response(status_code=204)
+        number, jpeg = frame
+        return Response(await asyncio.to_thread(jpeg), 200, {"Frame": number}, "image/jpeg")
+
+    def _is_newer(self, after: str | None) -> bool:
+        frame = self._jpeg.value
+        return frame is not None and frame[0] != after
 
 
 def encode(frame: Frame, longest: int = LONGEST_SIDE) -> bytes:

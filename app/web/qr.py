@@ -1,19 +1,17 @@
 """QR codes that open a page on a phone."""
 
 from functools import lru_cache
+from typing import Any
 
 import segno
 
-from cheney.web.network import lan_addresses
-from cheney.web.server import Server
-
-
-def phone_links(server: Server, path: str) -> list[dict[str, str]]:
-    """For each network that the server is on, the `url` of `path` and its `qr` as a data URI."""
-    urls = [server.url(path, host) for host in lan_addresses()] if server.lan else []
-    return [{"url": url, "qr": _code(url)} for url in urls]
-
 
 @lru_cache(maxsize=32)
-def _code(url: str) -> str:
+def qr_code(url: str) -> str:
+    """An address as a QR code, in a data URI."""
     return segno.make_qr(url).svg_data_uri(light="white", omitsize=True)
+
+
+def phone_links(server: Any, path: str) -> list[dict[str, str]]:  # noqa: ANN401
+    """`server.phone_links(path)`."""
+    return list(server.phone_links(path))

@@ -89,9 +89,10 @@ function knockList(knocks, send) {
       ),
     );
   const plain = knocks.filter(({ contested }) => !contested);
-  const all =
-    plain.length > 1 &&
-    button(`Let ${plain.length} in at once`, () => plain.forEach(({ id }) => answer(id, true)));
+  const letAllIn = () => {
+    for (const { id } of plain) answer(id, true);
+  };
+  const all = plain.length > 1 && button(`Let ${plain.length} in at once`, letAllIn);
   return (
     knocks.length > 0 &&
     el(

@@ -1,7 +1,7 @@
 // What the page of the computer's own user has besides: the learners, the class, and a phone's code.
 
 import { $, el, redraw, toast } from "/static/dom.js";
-import { cameraPanel, homeLink } from "/static/shell.js";
+import { cameraPanel, homeLink, pairingPanel } from "/static/shell.js";
 import { watchClass } from "./board.js";
 import { actions, button, load } from "./pieces.js";
 
@@ -57,16 +57,6 @@ function learnerChoices(names, { name, guest, first }, send, close) {
   ].filter(Boolean);
 }
 
-const ownPhone = (links) =>
-  links.length > 0 &&
-  el(
-    "details",
-    {},
-    el("summary", {}, "Open on your own phone"),
-    el("p", { class: "warn" }, "This code opens everything. Pupils scan the one under Class."),
-    links.map(({ url, qr }) => el("figure", {}, el("img", { src: qr, alt: url }))),
-  );
-
 /** Returns { show(state), openClass() }. */
 export function owner(send) {
   const dialog = $("#learners");
@@ -95,6 +85,7 @@ export function owner(send) {
   $('nav [href="#class"]').hidden = false;
   homeLink($("header .brand"));
   cameraPanel($("#camera-pairing"));
+  pairingPanel($("#phones"), "/rehearse", "Open on your own phone (pupils scan under Class)");
   return {
     show(latest) {
       // A restart, or another tab, may have changed whose history the next round goes to.
@@ -102,7 +93,6 @@ export function owner(send) {
       if (unasked) toast(`The learner is now ${latest.learner.name}.`);
       state = latest;
       redraw($("#who"), state.learner, corner);
-      redraw($("#phones"), state.phones, ownPhone);
     },
     openClass() {
       if (!watching) watchClass(() => state.skills);

@@ -1,7 +1,7 @@
 // The camera's page. It is told nothing about the cards, and shows the picture only when asked to.
 
 import { stayAwake } from "./awake.js";
-import { $, el } from "./dom.js";
+import { $, el, stored } from "./dom.js";
 import { sendCamera } from "./sender.js";
 
 const LENS = "cheney-lens";
@@ -9,7 +9,7 @@ const AIMING_MS = 60_000;
 const STATES = {
   starting: "Starting the camera…",
   sending: "Connected",
-  away: "Looking for the laptop…",
+  away: "The camera is off until cheney is in reach",
   paused: "The camera is paused",
   busy: "Another app is using the camera",
   absent: "This device has no camera",
@@ -30,15 +30,6 @@ let track;
 let stopper;
 let running;
 let dimming;
-
-// A browser that blocks site data throws here. The lens is then simply not remembered.
-function stored(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
-}
 
 function report(state) {
   if (document.body.dataset.state === state) return;
@@ -81,7 +72,8 @@ function aim(on) {
 async function start() {
   // A phone can have only one lens open, so the last is let go of first.
   stopper?.abort();
-  const { signal } = (stopper = new AbortController());
+  stopper = new AbortController();
+  const { signal } = stopper;
   await running;
   if (signal.aborted) return;
   $("#notice").hidden = true;

@@ -45,6 +45,15 @@ export const el = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** Call `use(localStorage)`, or give null where the browser blocks site data. */
+export function stored(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
 const drawn = new WeakMap();
 
 /** Refill `node` from `build(value)`, only if `value` has changed: a tap is not lost to a redraw. */

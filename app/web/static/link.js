@@ -1,132 +1,156 @@
-// The page's lines to cheney. They mend themselves when they drop.
+// The page's connections to cheney. They reconnect by themselves when they drop.
 
 import { $, toast } from "./dom.js";
 
 const RETRY_MS = 700;
 const SILENCE_MS = 8000;
-const NOTES = {
-  away: "cheney is out of reach. This page will come back by itself when cheney does.",
-  403: "This address no longer opens cheney. Scan its code again, or use the page that it opened.",
-  404: "This part of cheney is not running. Open it from the home page.",
-};
-let token = new URLSearchParams(location.search).get("token");
+const AWAY = "cheney is out of reach. This page will come back by itself when cheney does.";
+const NOT_RUNNING = "This part of cheney is not running. Open it from the home page.";
+const NOT_DONE = "cheney is out of reach, so that was not done.";
+const token = new URLSearchParams(location.search).get("token");
 
 /** The address of a private path on this server. */
 export const withToken = (path) =>
   token ? `${path}${path.includes("?") ? "&" : "?"}token=${encodeURIComponent(token)}` : path;
 
-/** Whether this page is open on the computer that runs cheney. */
-export const isHere = ["127.0.0.1", "localhost"].includes(location.hostname);
+/** Whether this page is open on the computer that runs cheney, with the run of all its pages. */
+export const isHere =
+  location.protocol === "http:" && ["127.0.0.1", "localhost"].includes(location.hostname);
+
+/** @type {(ms: number) => Promise<void>} */
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** A signal that aborts after `ms`. Safari has `AbortSignal.timeout` only from version 16. */
+export function timeout(ms) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), ms);
+  return controller.signal;
+}
 
 /** Fetch a private path. A refusal is thrown, with the server's words. */
 export async function ask(path, options = {}) {
-  const answer = await fetch(withToken(path), options).catch(() => {
-    throw new Error("cheney is out of reach, so that was not done.");
+  const answer = await fetch(withToken(path), { cache: "no-store", ...options }).catch(() => {
+    throw new Error(NOT_DONE);
   });
   if (!answer.ok) throw new Error(await answer.text());
   return answer;
 }
 
-/** Cut off every phone until it scans a new code. This page carries on, under the new token. */
-export async function unpairPhones() {
-  ({ token } = await (await ask("/unpair", { method: "POST" })).json());
-  const address = new URL(location);
-  address.searchParams.set("token", token);
-  history.replaceState(history.state, "", address);
+/** Cut off every phone until it scans a new code. */
+export const unpairPhones = () => ask("/unpair", { method: "POST" });
+
+/** Why `path` cannot be had, or null if it can. An EventSource does not say why it failed. */
+async function troubleWith(path) {
+  const answer = await fetch(withToken(path), { signal: timeout(SILENCE_MS / 2) });
+  if (answer.ok) return null;
+  return answer.status === 404 ? NOT_RUNNING : answer.text();
 }
 
 /**
- * Keep a socket open, and return a function that sends on it if it can. A phone that leaves the
- * network gets no close event, so silence counts as a drop too.
+ * Hand on the messages of one event stream. It resolves to the message with which cheney ends it,
+ * or to {} if it fails. A phone that leaves the network gets no error, so silence is a failure too.
  */
-function keepOpen(path, onData, onDrop) {
-  let socket;
-  let watchdog;
+function stream(path, onOpen, onMessage) {
+  return new Promise((resolve) => {
+    const source = new EventSource(withToken(path));
+    let watchdog = setTimeout(end, SILENCE_MS);
 
-  function drop() {
-    clearTimeout(watchdog);
-    socket.onmessage = socket.onclose = null;
-    socket.close();
-    onDrop("away");
-    setTimeout(knock, RETRY_MS);
-  }
+    function end(message = {}) {
+      clearTimeout(watchdog);
+      source.close();
+      resolve(message);
+    }
 
-  // Firefox delays a WebSocket by up to a minute after failed ones, so a plain request goes first.
-  async function knock() {
-    const signal = AbortSignal.timeout(SILENCE_MS / 2);
-    const answer = await fetch(withToken(path), { signal }).catch(() => null);
-    if (answer?.ok) return open();
-    onDrop(answer?.status in NOTES ? answer.status : "away");
-    setTimeout(knock, RETRY_MS);
-  }
-
-  function expectMore() {
-    clearTimeout(watchdog);
-    watchdog = setTimeout(drop, SILENCE_MS);
-  }
-
-  function open() {
-    socket = new WebSocket(`ws://${location.host}${withToken(path)}`);
-    socket.onclose = drop;
-    socket.onmessage = ({ data }) => {
-      expectMore();
-      onData(data);
+    source.onopen = onOpen;
+    source.onerror = () => end();
+    source.onmessage = ({ data }) => {
+      clearTimeout(watchdog);
+      watchdog = setTimeout(end, SILENCE_MS);
+      const message = JSON.parse(data);
+      if ("resume" in message || "ended" in message) end(message);
+      else onMessage(message);
     };
-    expectMore();
-  }
-
-  open();
-  return (message) => {
-    const isOpen = socket.readyState === WebSocket.OPEN;
-    if (isOpen) socket.send(message);
-    return isOpen;
-  };
+  });
 }
 
-function goOffline(why) {
+function goOffline(note) {
   document.body.classList.add("offline");
-  $(".offline-note")?.replaceChildren(NOTES[why]);
+  $(".offline-note")?.replaceChildren(note);
 }
 
 /**
  * Call `onState(state, device)` with each state that cheney publishes at `path`, and return
- * `send(name, fields)`. While the line is down the body has the class "offline", an element of the
- * class "offline-note" says why, and commands are dropped, not queued: one that arrived late would
- * act on another moment of the show.
+ * `send(name, fields)`. Commands are sent one at a time, in order. While the connection is down the
+ * body has the class "offline", an element of the class "offline-note" says why, and commands are
+ * dropped, not queued: one that arrived late would act on another moment of the show.
+ * @param {(words: string) => unknown} [onError]
  */
 export function connect(path, onState, onError = toast) {
-  function hear(data) {
-    document.body.classList.remove("offline");
-    const { state, device, error } = JSON.parse(data);
-    if (state) onState(state, device);
-    if (error) onError(error);
+  /** @type {AbortController | null} Aborts the commands of this connection when it drops. */
+  let online = null;
+  let queue = Promise.resolve();
+
+  function open() {
+    online ??= new AbortController();
   }
 
-  const post = keepOpen(path, hear, goOffline);
+  function hear({ state, device }) {
+    document.body.classList.remove("offline");
+    if (state) onState(state, device);
+  }
+
+  async function keepConnected() {
+    for (;;) {
+      let last = await stream(path, open, hear);
+      while (last.resume) last = await stream(`${path}?resume=${last.resume}`, open, hear);
+      // After an orderly end, the command that caused it is still answered.
+      if (!("ended" in last)) online?.abort();
+      online = null;
+      const away = last.ended ?? AWAY;
+      for (let trouble = away; trouble; trouble = await troubleWith(path).catch(() => away)) {
+        goOffline(trouble);
+        await pause(RETRY_MS);
+      }
+    }
+  }
+
+  keepConnected();
   return (name, fields = {}) => {
-    if (!post(JSON.stringify({ do: name, ...fields })))
-      onError("cheney is out of reach, so that was not done.");
+    const [connection, body] = [online, JSON.stringify({ do: name, ...fields })];
+    const post = async () => {
+      if (!connection || connection !== online) throw new Error(NOT_DONE);
+      await ask(path, { method: "POST", body, signal: connection.signal, keepalive: true });
+    };
+    queue = queue.then(post).catch((error) => void onError(error.message));
   };
 }
 
-/** Keep a canvas showing the camera's picture. It has the class "live" once a frame has come. */
-export function showPicture(canvas, path = "/picture") {
-  let painted = Promise.resolve();
+/** Keep a canvas showing the camera's picture. It has the class "live" while frames come. */
+export async function showPicture(canvas, path = `/${location.pathname.split("/")[1]}/picture`) {
+  let number = "";
+  let paintedAt = 0;
 
-  async function paint(jpeg) {
-    const frame = await createImageBitmap(jpeg);
+  async function paint(answer) {
+    number = answer.headers.get("Frame");
+    const frame = await createImageBitmap(await answer.blob());
     if (canvas.width !== frame.width) canvas.width = frame.width;
     if (canvas.height !== frame.height) canvas.height = frame.height;
     canvas.getContext("2d").drawImage(frame, 0, 0);
     frame.close();
+    paintedAt = performance.now();
     canvas.classList.add("live");
   }
 
-  // A hidden tab gets no animation frames, so it asks for no pictures and costs next to nothing.
-  const askForMore = () => requestAnimationFrame(() => post(""));
-  const post = keepOpen(
-    path,
-    (jpeg) => (painted = painted.then(() => paint(jpeg)).then(askForMore, askForMore)),
-    () => canvas.classList.remove("live"),
-  );
+  for (;;) {
+    try {
+      const answer = await ask(`${path}?after=${number}`, { signal: timeout(SILENCE_MS) });
+      if (answer.status === 200) await paint(answer);
+      else if (performance.now() - paintedAt > SILENCE_MS) canvas.classList.remove("live");
+    } catch {
+      canvas.classList.remove("live");
+      await pause(RETRY_MS);
+    }
+    // A hidden tab gets no animation frames, so it asks for no pictures and costs next to nothing.
+    await new Promise(requestAnimationFrame);
+  }
 }

@@ -1,7 +1,6 @@
 // Sending a camera's frames to cheney: one at a time, each taken when the last has been answered.
-// These are plain requests, because iOS refuses a WebSocket under a self-signed certificate.
 
-import { withToken } from "./link.js";
+import { isHere, pause, timeout, withToken } from "./link.js";
 
 // The longer side and the JPEG quality, from a fast link down to a poor one.
 const GRADES = [
@@ -12,11 +11,11 @@ const GRADES = [
   [960, 0.4],
 ];
 const [FAST_MS, SLOW_MS, TIMEOUT_MS, RETRY_MS] = [35, 130, 3000, 500];
+const [FROZEN_MS, REOPEN_MS] = [700, 2500];
 const SAMPLE = 9;
 const WAIT_TO_RISE_MS = 30_000;
-const LAST_WORDS = { 403: "unpaired", 409: "displaced" };
-
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+// The laptop is never unpaired: there, 403 only means that cheney wants no camera yet.
+const LAST_WORDS = { 409: "displaced", ...(!isHere && { 403: "unpaired" }) };
 
 /** Chooses the grade from how long frames take to encode and deliver. */
 export function linkMeter() {
@@ -48,7 +47,11 @@ function encode(video, canvas, [side, quality]) {
   );
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   canvas.getContext("2d").drawImage(video, 0, 0, width, height);
-  const text = atob(canvas.toDataURL("image/jpeg", quality).split(",")[1]);
+  return canvas.toDataURL("image/jpeg", quality);
+}
+
+function bytesOf(dataUrl) {
+  const text = atob(dataUrl.split(",")[1]);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
   return bytes;
@@ -67,59 +70,106 @@ async function openLens(lens) {
 }
 
 /**
- * Play the camera in `video` and send it until `signal` aborts. `report(state)` hears "sending",
- * "away" (cheney is out of reach), "paused", "busy" and "absent", from all of which it recovers
- * alone. It resolves to "refused", "displaced", "unpaired" or "stopped".
+ * Returns a function that gives the video's picture as a data URL if it is new, and else null.
+ * A frozen camera leaves its last picture in a video that goes on playing. A picture is new if it
+ * differs from the last, or if the browser has counted another frame: a covered lens or a virtual
+ * camera repeats one picture, and not every browser counts the frames of a tab that is out of view.
  */
-export async function sendCamera(video, { lens, signal, report = () => {}, onTrack = () => {} }) {
-  const sender = crypto.randomUUID();
+function newPictures(video, track) {
   const canvas = document.createElement("canvas");
+  let presented = 0;
+  let last;
+
+  function count() {
+    presented++;
+    if (track.readyState === "live") video.requestVideoFrameCallback?.(count);
+  }
+
+  count();
+  return (grade) => {
+    if (track.muted || track.readyState === "ended" || video.paused || !video.videoWidth)
+      return null;
+    const former = last;
+    const frames = presented + (track.stats?.totalFrames ?? 0);
+    last = { grade, frames, picture: encode(video, canvas, grade) };
+    const differs = former?.grade === grade && former.picture !== last.picture;
+    return differs || frames > former?.frames ? last.picture : null;
+  };
+}
+
+/**
+ * Play the camera in `video` and send it until `signal` aborts. `report(state)` hears "sending",
+ * "away" (cheney is out of reach, and the camera is off until it is back), "paused", "busy" and
+ * "absent", from all of which it recovers alone. It resolves to "refused", "displaced", "unpaired"
+ * or "stopped".
+ * @param {HTMLVideoElement} video
+ * @param {{ signal: AbortSignal, report: (state: string) => unknown, lens?: string,
+ *   onTrack?: (track: MediaStreamTrack) => unknown }} options
+ */
+export async function sendCamera(video, { signal, report, lens, onTrack }) {
+  const sender = crypto.randomUUID();
   const meter = linkMeter();
   let claim = "&claim";
   let track;
-  let stalls = 0;
+  let nextPicture;
+  let movedAt;
+  let failures = 0;
 
   async function open() {
-    track?.stop();
-    video.srcObject = await openLens(lens);
-    [track] = video.srcObject.getVideoTracks();
-    stalls = 0;
-    onTrack(track);
+    close();
+    const stream = await openLens(lens);
+    video.srcObject = stream;
+    [track] = stream.getVideoTracks();
+    nextPicture = newPictures(video, track);
+    movedAt = performance.now();
+    onTrack?.(track);
   }
 
-  async function sendOne() {
+  function close() {
+    track?.stop();
+    track = nextPicture = video.srcObject = null;
+  }
+
+  /** Send a new picture, or else only ask whether cheney wants one. Gives the status, or 0. */
+  async function exchange() {
     const began = performance.now();
-    const body = encode(video, canvas, meter.grade());
-    const options = { method: "POST", body, signal: AbortSignal.timeout(TIMEOUT_MS) };
-    const answer = await fetch(withToken(`/camera/frame?sender=${sender}${claim}`), options).catch(
-      (error) => error.name === "TimeoutError" && meter.note(TIMEOUT_MS),
-    );
-    if (answer?.ok) {
+    const picture = nextPicture?.(meter.grade());
+    const options = { signal: timeout(TIMEOUT_MS), method: "HEAD" };
+    if (picture) Object.assign(options, { method: "POST", body: bytesOf(picture) });
+    const address = withToken(`/camera/frame?sender=${sender}${claim}`);
+    const answer = await fetch(address, options).catch(() => null);
+    if (picture) movedAt = performance.now();
+    if (picture && options.signal.aborted) meter.note(TIMEOUT_MS);
+    if (picture && answer?.ok) {
       claim = "";
-      meter.note(performance.now() - began - answer.headers.get("Held-Ms"));
+      meter.note(performance.now() - began - Number(answer.headers.get("Held-Ms")));
+      report("sending");
     }
-    return answer?.status;
+    return answer?.status ?? 0;
+  }
+
+  /** Open the camera, and open it again if a locked phone has ended it or it has frozen. */
+  async function keepPlaying() {
+    const still = performance.now() - movedAt;
+    const dead = track?.readyState === "ended" || still > REOPEN_MS;
+    if (track && still > FROZEN_MS) report("paused");
+    if (!track || (dead && !document.hidden)) await open();
+    if (video.paused) video.play().catch(() => {});
   }
 
   try {
     while (!signal.aborted) {
-      // A locked phone mutes or ends the track, and the video then holds an old picture of the table.
-      const stalled =
-        !track || track.muted || track.readyState === "ended" || video.paused || !video.videoWidth;
-      if (!stalled) {
-        const status = await sendOne();
-        if (status in LAST_WORDS) return LAST_WORDS[status];
-        report(status === 204 ? "sending" : "away");
-        if (status !== 204) await pause(RETRY_MS);
-        stalls = 0;
+      const status = await exchange();
+      if (status in LAST_WORDS) return LAST_WORDS[status];
+      if (status !== 204) {
+        report("away");
+        if (++failures > 1) close();
+        await pause(RETRY_MS);
         continue;
       }
+      failures = 0;
       try {
-        if (!track || (!document.hidden && (track.readyState === "ended" || ++stalls > 20)))
-          await open();
-        else if (stalls > 5 || document.hidden) report("paused");
-        if (video.paused) video.play().catch(() => {});
-        await pause(RETRY_MS / 4);
+        await keepPlaying();
       } catch (error) {
         if (error.name === "NotAllowedError") return "refused";
         report(error.name === "NotFoundError" ? "absent" : "busy");
@@ -128,6 +178,6 @@ export async function sendCamera(video, { lens, signal, report = () => {}, onTra
     }
     return "stopped";
   } finally {
-    track?.stop();
+    close();
   }
 }

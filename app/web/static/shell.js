@@ -1,54 +1,62 @@
-// What the private pages share: the way home, and a browser as the camera.
+// What the private pages share: the way home, unexpected errors, and a browser as the camera.
 // Importing this lets a page send its own browser's camera, when that has been chosen.
 
-import { el, redraw } from "./dom.js";
-import { ask, isHere, withToken } from "./link.js";
+import { $, el, redraw } from "./dom.js";
+import { ask, isHere, pause, timeout, withToken } from "./link.js";
+import { phoneSteps } from "./pairing.js";
 import { sendCamera } from "./sender.js";
+
+export { pairingPanel } from "./pairing.js";
 
 const POLL_MS = 1000;
 const OWN_TROUBLE = {
   refused: "This browser was told not to use the camera. Allow it beside the address, and reload.",
   busy: "Another program is using the camera. Close it.",
   absent: "This browser finds no camera.",
-};
-const WARNING_STEPS = {
-  iPhone: [
-    "Tap ",
-    el("b", {}, "Show Details"),
-    ", then ",
-    el("b", {}, "visit this website"),
-    " and ",
-    el("b", {}, "Visit Website"),
-    ".",
-  ],
-  Android: ["Tap ", el("b", {}, "Advanced"), ", then ", el("b", {}, "Proceed"), "."],
+  paused: "This browser’s camera has stopped giving new pictures.",
 };
 
 const watchers = [];
 let facts;
 let own;
 let ownState;
+let shownFault;
 
 document.head.append(el("link", { rel: "stylesheet", href: "/static/shell.css" }));
 
+const load = async (path) => (await ask(path, { signal: timeout(5 * POLL_MS) })).json();
+
 /** Ask again now how things stand. */
 export async function refresh() {
-  facts = await ask("/facts").then(
-    (answer) => answer.json(),
-    () => facts,
-  );
-  if (!facts) return;
+  try {
+    const latest = await load("/facts");
+    if (latest.camera?.phone && isHere) latest.camera.links = (await load("/phones/camera")).links;
+    facts = latest;
+  } catch {
+    return;
+  }
   if (facts.camera?.own && isHere) own ??= sendOwnCamera();
   else {
     own?.abort();
     own = ownState = undefined;
   }
+  if (facts.fault && facts.fault.id !== shownFault) showFault(facts.fault);
   for (const watcher of watchers) watcher(facts);
 }
 
 async function poll() {
-  await refresh();
-  setTimeout(poll, POLL_MS);
+  for (;;) {
+    await refresh();
+    await pause(POLL_MS);
+  }
+}
+
+function showFault({ id, sentence }) {
+  shownFault = id;
+  $(".fault-note")?.remove();
+  const close = el("button", { onclick: () => note.remove() }, "Close");
+  const note = el("p", { class: "fault-note panel warn", role: "alert" }, sentence, close);
+  document.body.append(note);
 }
 
 function watch(watcher) {
@@ -78,11 +86,11 @@ function sendOwnCamera() {
   return stopper;
 }
 
-/** Under `cheney start`, make an element a link to the home page. */
+/** Under `cheney start`, on the laptop, make an element a link to the home page. */
 export function homeLink(node) {
   const link = el("a", { class: "home-link", title: "Home", "aria-label": "cheney’s home page" });
   watch(({ home }) => {
-    if (!home) return;
+    if (!home || !isHere) return;
     link.href = withToken(home);
     if (link.isConnected) return;
     link.append(...node.childNodes);
@@ -90,86 +98,27 @@ export function homeLink(node) {
   });
 }
 
-function phoneSteps(phones) {
-  if (!phones.length) {
-    return el(
-      "p",
-      { class: "warn" },
-      "This computer is on no network. Join the phone’s Wi-Fi or its hotspot.",
-    );
+function cameraNodes({ sending, own, phone, links }, state) {
+  const note = (tone, words) => el("p", { class: tone }, words);
+  if (!isHere) {
+    if (sending) return note("good", "The camera is connected.");
+    return note("quiet", "Connect the camera from cheney’s page on the laptop.");
   }
-  const code = ({ url, qr }) =>
-    el("img", { class: "code", src: qr, alt: "QR code of the camera’s page", "data-url": url });
-  const other = (link) =>
-    el("details", {}, el("summary", {}, `Or try ${new URL(link.url).hostname}`), code(link));
-  const step = ([phone, words]) =>
-    el(
-      "li",
-      {},
-      el("span", { class: "quiet" }, `${phone}: `),
-      words.map((part) => part.cloneNode?.(true) ?? part),
-    );
-  return el(
-    "div",
-    { class: "pairing" },
-    el("div", {}, code(phones[0]), phones.slice(1).map(other)),
-    el(
-      "ol",
-      {},
-      el(
-        "li",
-        {},
-        "Put the phone on this computer’s Wi-Fi, and scan the code with its camera app.",
-      ),
-      el(
-        "li",
-        {},
-        "It warns that the connection is not private, because the page comes from this computer.",
-        el("ul", {}, Object.entries(WARNING_STEPS).map(step)),
-      ),
-      el("li", {}, "Allow the camera, and stand the phone up facing the table."),
-    ),
-    el(
-      "details",
-      {},
-      el("summary", {}, "The page does not open"),
-      el(
-        "p",
-        {},
-        "If this computer’s firewall asks about Python, allow it. A venue’s Wi-Fi often keeps devices apart: join this computer to the phone’s hotspot instead.",
-      ),
-    ),
-  );
-}
-
-function cameraNodes({ sending, own, here, phones }, state) {
   if (own) {
-    if (sending) return el("p", { class: "good" }, "This browser’s camera is connected.");
-    const waiting = isHere
-      ? "Allow the camera when the browser asks."
-      : "Open cheney on the laptop, and allow the camera.";
-    return el(
-      "p",
-      { class: state in OWN_TROUBLE ? "warn" : "quiet" },
-      OWN_TROUBLE[state] ?? waiting,
-    );
+    if (sending) return note("good", "This browser’s camera is connected.");
+    if (state in OWN_TROUBLE) return note("warn", OWN_TROUBLE[state]);
+    return note("quiet", "Allow the camera when the browser asks.");
   }
-  const local =
-    isHere &&
-    el(
-      "p",
-      {},
-      el("a", { href: here, target: "_blank" }, "Use this computer’s browser as the camera"),
-    );
-  const noPhones = el(
-    "p",
-    { class: "quiet" },
-    "For a phone as the camera, start cheney with --lan.",
-  );
-  const ways = phones ? [phoneSteps(phones), !facts.home && local] : [local, noPhones];
+  const tab = { href: withToken("/camera"), target: "_blank" };
+  const ways = phone
+    ? phoneSteps(links, "Allow the camera, and stand the phone up facing the table.")
+    : [
+        el("p", {}, el("a", tab, "Use this computer’s browser as the camera")),
+        note("quiet", "For a phone as the camera, start cheney with --lan."),
+      ];
   if (!sending) return ways;
   return [
-    el("p", { class: "good" }, "The camera is connected."),
+    note("good", "The camera is connected."),
     el("details", {}, el("summary", {}, "Connect another"), ways),
   ];
 }

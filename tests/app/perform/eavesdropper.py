@@ -14,15 +14,15 @@ class Eavesdropper:
     """Keeps everything that a page receives."""
 
     def __init__(self):
-        self.responses, self.sockets, self.messages = [], [], []
+        self.responses, self.messages = [], []
 
     def __call__(self, page):
         page.on("response", lambda response: self.responses.append(response))
-        page.on("websocket", self._tap)
-
-    def _tap(self, socket):
-        self.sockets.append(socket.url)
-        socket.on("framereceived", lambda message: self.messages.append(message))
+        tools = page.context.new_cdp_session(page)
+        tools.send("Network.enable")
+        tools.on(
+            "Network.eventSourceMessageReceived", lambda event: self.messages.append(event["data"])
+        )
 
     def assert_nothing_secret(self, page, performer, cards=HAND, table=False):
         """Gives the scenes that were heard. With `table`, a locked row may have its picture."""
@@ -33,13 +33,16 @@ class Eavesdropper:
             folder, _, name = response.url.split("/", 3)[3].partition("/")
             if folder in SHIPPED:
                 assert response.body() == (SHIPPED[folder] / name).read_bytes()
+            elif folder == "audience" and response.status in (200, 204):
+                assert name.partition("?")[0] == "line"
+                assert response.status == 204 or "event-stream" in response.headers["content-type"]
             else:
                 assert response.headers["content-type"].startswith("text/html")
                 texts.append(response.text())
         names = [name for card in parse_cards(cards) for name in (rf"\b{card}\b", card.words)]
         heard = re.sub(r"data:image/webp;base64,[\w+/=]+", "", "\n".join(texts + self.messages))
         assert not re.search("|".join([re.escape(token), *names]), heard)
-        assert {url.split("/", 3)[3] for url in self.sockets} == {"audience/line"}
+        assert self.messages
         states = [json.loads(message).get("state") for message in self.messages]
         for state in filter(None, states):
             pictured = {"table"} if table and state["scene"] == "locked" else set()

@@ -7,14 +7,15 @@ from contextlib import ExitStack, contextmanager
 from urllib.parse import urlencode
 
 import pytest
-from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from benchmarks.classroom import dial, join, play
+from benchmarks.line import LineClosedError
 from cheney.rehearse.page import rehearsing
 from cheney.rehearse.sitting import Sitting
 from cheney.storage.history import History
 from cheney.storage.learners import add_learner, all_learners, find_learner
 from cheney.tricks.five_card.variants import CLASSIC
+from cheney.web.certificate import kept_certificate
 from cheney.web.server import Server
 from tests.app.storage.rounds import a_round
 from tests.app.web.clients import hear, request
@@ -24,15 +25,22 @@ HOST_PAGES = ["", "/progress", "/history.csv", "/crib", "/learners", "/line", "/
 
 class Room:
     def __init__(self, server, stack):
-        self.server, self.stack, self.code = server, stack, server.url("/class")
-        self.board = self.dial("/rehearse/board", server.token)
+        self.server, self.stack = server, stack
+        self.code = server.phone_url("/class", "127.0.0.1")
+        self.board = self.teacher("/rehearse/board")
+
+    def teacher(self, path):
+        return self.stack.enter_context(dial(self.server.url(path), path, self.server.token))
 
     def dial(self, path, token):
         return self.stack.enter_context(dial(self.code, path, token))
 
+    def fetch(self, path, token, method="GET", **query):
+        address = f"{self.code.split('/class')[0]}{path}?{urlencode({'token': token} | query)}"
+        return request(address, method=method, trust=kept_certificate())
+
     def ask(self, path, token, method="GET", **query):
-        address = f"http://127.0.0.1:{self.server.port}{path}?{urlencode({'token': token} | query)}"
-        return request(address, method=method)[:2]
+        return self.fetch(path, token, method, **query)[:2]
 
     def knock(self, name, **query):
         status, text = self.ask("/class/join", self.code.split("=")[1], "POST", name=name, **query)
@@ -53,7 +61,7 @@ class Room:
 @contextmanager
 def classroom():
     sitting = Sitting(History(), CLASSIC, "rank-first")
-    with Server(0) as server, rehearsing(server, None, sitting), ExitStack() as stack:
+    with Server(0, lan=True) as server, rehearsing(server, None, sitting), ExitStack() as stack:
         yield Room(server, stack)
 
 
@@ -64,7 +72,7 @@ def room():
 
 
 def cut_off(line):
-    with pytest.raises(ConnectionClosed):
+    with pytest.raises(LineClosedError):
         while True:
             line.recv(60)
     return True
@@ -95,11 +103,11 @@ def test_thirty_join_and_play_at_once_and_each_round_goes_to_its_own_history(roo
 def test_neither_the_code_nor_a_pass_opens_anything_of_the_teachers(room):
     anna, code = join(room.code, "Anna"), room.code.split("=")[1]
     for token in (anna, code):
-        for path in [*(f"/rehearse{page}" for page in HOST_PAGES), "/picture", "/facts"]:
+        for path in [*(f"/rehearse{page}" for page in HOST_PAGES), "/pupil/picture", "/facts"]:
             assert room.ask(path, token)[0] == 403, path
         assert room.ask("/unpair", token, "POST")[0] == 403
-        for path in ("/rehearse/line", "/rehearse/board", "/picture"):
-            with pytest.raises(InvalidStatus):
+        for path in ("/rehearse/line", "/rehearse/board"):
+            with pytest.raises(LineClosedError):
                 room.dial(path, token)
     assert room.ask("/pupil/progress", code)[0] == 403
     assert room.ask("/class/join", anna, "POST", name="Ben")[0] == 403
@@ -161,7 +169,7 @@ def test_a_pass_outlasts_a_restart_until_the_class_is_ended(home):
         room.teach("end")
         room.sees(lambda state: not state["pupils"])
         assert cut_off(line)
-        assert room.server.url("/class") != room.code
+        assert room.server.phone_url("/class", "127.0.0.1") != room.code
     with classroom() as room:
         assert [room.ask("/pupil", token)[0] for token in (anna, ben)] == [403, 403]
     assert find_learner("Anna").history().latest(1)
@@ -169,7 +177,7 @@ def test_a_pass_outlasts_a_restart_until_the_class_is_ended(home):
 
 def test_removing_a_learner_cuts_off_their_phone(room):
     line = room.dial("/pupil/line", join(room.code, "Anna"))
-    host = room.dial("/rehearse/line", room.server.token)
+    host = room.teacher("/rehearse/line")
     host.send(json.dumps({"do": "remove-learner", "name": "Anna"}))
     assert cut_off(line)
 

@@ -2,24 +2,20 @@
 
 import http.client
 import json
-import socket
 import ssl
 from urllib.parse import urlsplit
 
-from websockets.sync.client import connect
-
-PHONE_ADDRESS = "127.0.0.2"
+from benchmarks.line import Line
 
 
-def request(url, body=None, method=None, trust=None, origin="127.0.0.1", **headers):
+def request(url, body=None, method=None, trust=None, **headers):
     """The status, text and headers of an answer. `trust` is the certificate of an https server."""
     parts = urlsplit(url)
-    options = {"timeout": 60, "source_address": (origin, 0)}
     if trust:
         context = ssl.create_default_context(cafile=trust)
-        connection = http.client.HTTPSConnection(parts.netloc, context=context, **options)
+        connection = http.client.HTTPSConnection(parts.netloc, context=context, timeout=60)
     else:
-        connection = http.client.HTTPConnection(parts.netloc, **options)
+        connection = http.client.HTTPConnection(parts.netloc, timeout=60)
     try:
         method = method or ("GET" if body is None else "POST")
         connection.request(method, url.split(parts.netloc, 1)[1], body, headers)
@@ -33,9 +29,8 @@ def get(server, path, **headers):
     return request(f"http://127.0.0.1:{server.port}{path}", **headers)
 
 
-def dial(server, path, source="127.0.0.1", **options):
-    line = socket.create_connection(("127.0.0.1", server.port), source_address=(source, 0))
-    return connect(server.url(path).replace("http", "ws", 1), sock=line, open_timeout=60, **options)
+def dial(server, path, max_queue=None):
+    return Line(server.url(path))
 
 
 def hear(line):

@@ -1,6 +1,5 @@
 """The routes of a browser's camera."""
 
-import json
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -12,7 +11,7 @@ from cryptography import x509
 from cheney.vision.sources import browser
 from cheney.vision.sources.browser import BrowserCamera
 from cheney.vision.sources.shots import SourceError
-from cheney.web import camera as camera_routes
+from cheney.web import server as serving
 from cheney.web.camera import receiving
 from cheney.web.certificate import kept_certificate
 from cheney.web.server import Server
@@ -25,7 +24,7 @@ def picture(shade=128, size=(96, 128), kind=".jpg"):
 
 @pytest.fixture
 def served(monkeypatch):
-    monkeypatch.setattr(camera_routes, "lan_addresses", list)
+    monkeypatch.setattr(serving, "lan_addresses", list)
     camera = BrowserCamera()
     with Server(port=0) as server, receiving(server, camera, phones=True) as url:
 
@@ -42,9 +41,14 @@ def test_the_phones_page_is_https_on_a_port_with_nothing_else(served):
     assert not site.endswith(f":{served.server.port}")
     assert request(served.url, trust=trust)[0] == 200
     assert request(f"{site}/camera", trust=trust)[0] == 403
-    for path in ("/picture", "/facts", "/unpair", "/performer"):
-        assert request(f"{site}{path}{token}", trust=trust)[0] == 404
+    for path in ("/camera/picture", "/facts", "/phones/camera", "/unpair", "/performer"):
+        assert request(f"{site}{path}{token}", trust=trust)[0] in (404, 503)
         assert get(served.server, f"{path}{token}")[0] == 403
+
+
+def test_the_laptops_browser_cannot_send_under_a_phones_calibration(served):
+    address = served.server.url("/camera/frame") + "&sender=a&claim"
+    assert (request(address, picture())[0], served.camera.sending) == (404, False)
 
 
 def test_only_the_newest_frame_is_given(served):
@@ -104,10 +108,9 @@ def test_two_pages_are_never_mixed(served):
     assert served.send(picture(), "sender=a")[0] == 409
 
 
-def test_unpairing_renews_the_cameras_token_too(served):
+def test_unpairing_cuts_the_camera_off_too(served):
     request(served.server.url("/unpair"), b"")
-    here = json.loads(request(served.server.url("/facts"))[1])["camera"]["here"]
-    assert here.split("token=")[1] != served.url.split("token=")[1]
+    assert served.send(picture())[0] == 403
 
 
 def test_the_certificate_is_made_once_and_suits_apples_rules():

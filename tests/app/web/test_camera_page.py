@@ -1,6 +1,8 @@
 """A phone as the camera: Chromium's fake one, at a phone's size."""
 
+from contextlib import contextmanager
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import cv2
 import numpy as np
@@ -10,8 +12,7 @@ from starlette.responses import HTMLResponse, Response
 
 from cheney.demo.scenes import row, scene
 from cheney.vision.sources.browser import BrowserCamera
-from cheney.web import camera as camera_routes
-from cheney.web import qr
+from cheney.web import server as serving
 from cheney.web.camera import receiving
 from cheney.web.server import Server
 from tests.browser import PHONE
@@ -57,17 +58,18 @@ def test_a_phone_performs_a_whole_round_over_https(visit, lens):
         assert phone.evaluate("getComputedStyle(document.body, '::after').display") != "none"
 
 
+def add_panel(server):
+    server.get("/p.js", lambda _: Response(PANEL, media_type="text/javascript"), public=True)
+    server.get("/panel", lambda _: HTMLResponse('<script type="module" src="/p.js"></script><div>'))
+
+
 @pytest.fixture
 def served(lens, monkeypatch):
-    for module in (camera_routes, qr):
-        monkeypatch.setattr(module, "lan_addresses", lambda: ["127.0.0.1"])
+    monkeypatch.setattr(serving, "lan_addresses", lambda: ["127.0.0.1"])
     lens.show(scene([], (320, 180)))
     camera = BrowserCamera()
     with Server(port=0) as server:
-        server.get("/p.js", lambda _: Response(PANEL, media_type="text/javascript"), public=True)
-        server.get(
-            "/panel", lambda _: HTMLResponse('<script type="module" src="/p.js"></script><div>')
-        )
+        add_panel(server)
         yield SimpleNamespace(server=server, camera=camera)
 
 
@@ -97,6 +99,58 @@ def test_a_paused_camera_sends_no_old_picture(served, visit):
         last = served.camera._newest
         phone.wait_for_timeout(300)
         assert served.camera._newest is last
+
+
+PAINTED_LENS = """
+    delete AbortSignal.timeout;  // as on iOS 15
+    const canvas = Object.assign(document.createElement("canvas"), { width: 320, height: 180 });
+    const paint = () => window.frozen || canvas.getContext("2d").fillRect(0, 0, 320, 180);
+    setInterval(paint, 50);
+    navigator.mediaDevices.getUserMedia = async () => canvas.captureStream();
+"""
+
+
+def test_a_frozen_camera_is_not_sent_and_a_covered_one_is(served, visit):
+    with receiving(served.server, served.camera, phones=True) as url:
+        phone = visit(url, PHONE, prepare=lambda page: page.add_init_script(PAINTED_LENS))
+        state_is(phone, "sending")
+        for _ in range(3):  # each is as black as the last
+            last = served.camera._newest
+            wait_for(lambda last=last: served.camera._newest is not last)
+        phone.evaluate("window.frozen = true")
+        state_is(phone, "paused")
+        last = served.camera._newest
+        wait_for(lambda: not served.camera.sending)
+        assert served.camera._newest is last
+        phone.evaluate("window.frozen = false")
+        state_is(phone, "sending")
+
+
+@pytest.mark.parametrize("phones", [True, False])
+def test_the_camera_goes_off_when_cheney_quits_and_on_when_it_is_back(served, visit, phones):
+    @contextmanager
+    def cheney(port):
+        with (
+            Server(port) as server,
+            receiving(server, BrowserCamera(), phones=phones, own=not phones) as url,
+        ):
+            add_panel(server)
+            yield server.port, url if phones else server.url("/panel")
+
+    def track_is(state):
+        wait_for(lambda: page.evaluate("window.track?.readyState") == state)
+
+    with cheney(0) as (port, url):
+        page = visit(url)
+        wait_for(lambda: page.evaluate("document.querySelector('video')?.videoWidth"))
+        grab = "window.track = document.querySelector('video').srcObject?.getTracks()[0]"
+        page.evaluate(grab)
+        track_is("live")
+    track_is("ended")
+    with cheney(port) as (_, again):
+        if urlsplit(again).port != urlsplit(url).port:
+            pytest.skip("the port beside the server's was busy")
+        wait_for(lambda: page.evaluate(f"({grab})?.readyState") == "live")
 
 
 def test_a_second_page_takes_over_and_the_first_waits_to_be_asked(served, visit):

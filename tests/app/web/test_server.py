@@ -1,20 +1,23 @@
 import asyncio
 import errno
+import json
 import socket
+import threading
+import urllib.request
 from contextlib import ExitStack
 
 import cv2
+import ifaddr
 import numpy as np
 import pytest
 import uvicorn
 from starlette.responses import PlainTextResponse
-from websockets.exceptions import ConnectionClosed, InvalidStatus
-from websockets.sync.client import connect
 
+from benchmarks.line import Line, LineClosedError
 from cheney.web import network
 from cheney.web.channel import CommandError
 from cheney.web.server import Server
-from tests.app.web.clients import dial, get, hear
+from tests.app.web.clients import dial, get, hear, request
 
 
 @pytest.fixture(scope="module")
@@ -25,6 +28,7 @@ def server(tmp_path_factory):
     with server:
         server.get("/private", lambda _: PlainTextResponse("secret"))
         server.get("/", lambda _: PlainTextResponse("welcome"), public=True)
+        server.channel("/private/line", print)
         yield server
 
 
@@ -66,14 +70,13 @@ def test_the_network_is_opt_in_and_still_refuses_names(server):
 @pytest.mark.parametrize("origin", ["http://other.test", "null", "http://127.0.0.1:1"])
 def test_a_foreign_origin_is_refused_even_with_the_token(server, origin):
     assert get(server, f"/private?token={server.token}", Origin=origin)[0] == 403
-    with pytest.raises(InvalidStatus, match="403"), dial(server, "/picture", origin=origin):
-        pass
+    assert request(server.url("/private/line"), b'{"do": "x"}', Origin=origin)[0] == 403
+    with pytest.raises(LineClosedError, match="403"):
+        Line(server.url("/private/line"), Origin=origin)
 
 
 def test_the_picture_needs_the_token(server):
-    address = f"ws://127.0.0.1:{server.port}/picture"
-    with pytest.raises(InvalidStatus, match="403"), connect(address, proxy=None):
-        pass
+    assert get(server, "/private/picture")[0] == 403
 
 
 def test_pages_cannot_pass_on_their_address_or_be_framed(server):
@@ -111,13 +114,15 @@ def test_a_channel_greets_with_the_newest_state_and_survives_bad_commands(server
         line.send('{"do": "refuse"}')
         assert hear(line) == {"error": "Not now."}
         line.send('{"do": "set"}')
-        assert "did not work" in hear(line)["error"]
+        assert "unexpected error (KeyError)" in hear(line)["error"]
+        line.send(json.dumps({"do": "set", "count": "9" * 70_000}))
+        assert "too long" in hear(line)["error"]
         line.send('{"do": "set", "count": 2}')
         assert hear(line)["state"] == {"count": 2}
 
 
 def test_frames_that_no_page_sees_are_never_drawn(server):
-    drawn = []
+    drawn, address = [], server.url("/private/picture")
 
     def frame(shade):
         drawn.append(shade)
@@ -126,11 +131,13 @@ def test_frames_that_no_page_sees_are_never_drawn(server):
     for shade in (10, 20, 200):
         server.picture.show(lambda shade=shade: frame(shade))
     for _ in range(2):
-        with dial(server, "/picture") as line:
-            picture = cv2.imdecode(np.frombuffer(line.recv(timeout=60), np.uint8), cv2.IMREAD_COLOR)
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address) as answer:
+            picture = cv2.imdecode(np.frombuffer(answer.read(), np.uint8), cv2.IMREAD_COLOR)
         assert picture.shape == (720, 1280, 3)
         assert picture.mean() == pytest.approx(200, abs=2)
     assert drawn == [200]
+    assert request(f"{address}&after={answer.headers['Frame']}")[0] == 204
+    assert request(server.url("/stopped/picture"))[0] == 404
 
 
 @pytest.mark.parametrize("theirs_on_lan", [False, True])
@@ -178,7 +185,7 @@ def test_temporary_routes_hide_older_ones_and_take_their_lines_with_them(server)
             assert hear(line)["state"] == {"up": True}
             assert get(server, "/")[1] == "newer"
             assert get(server, f"/brief?token={server.token}")[0] == 204
-        with pytest.raises(ConnectionClosed):
+        with pytest.raises(LineClosedError):
             hear(line)
     assert get(server, "/")[1] == "welcome"
     assert get(server, f"/brief?token={server.token}")[0] == 404
@@ -190,3 +197,48 @@ def test_a_refusal_from_a_route_reaches_the_page_in_words(server):
 
     server.get("/refusing", refuse, public=True)
     assert get(server, "/refusing")[:2] == (400, "Not now.")
+
+
+def test_a_route_that_fails_answers_with_a_sentence_that_names_no_card(server, caplog):
+    server.get("/failing", lambda _: {}["9S"], public=True)
+    status, words, _ = get(server, "/failing")
+    assert (status, "unexpected error (KeyError)" in words, "9S" in words) == (500, True, False)
+    assert "KeyError: '9S'" in caplog.text
+
+
+def test_pages_that_come_and_go_are_counted(server):
+    channel, changed = server.channel("/counted", print), threading.Semaphore(0)
+    channel.on_visit = changed.release
+    with dial(server, "/counted"):
+        assert changed.acquire(timeout=60)
+        assert channel.devices == ["here"]
+    assert changed.acquire(timeout=60)
+    assert channel.devices == []
+
+
+@pytest.mark.parametrize(
+    "wanted", [("en0", "172.20.10.2", 28), ("Intel(R) Wi-Fi 6", "10.0.0.7", 24)], ids=str
+)
+@pytest.mark.parametrize(
+    "other",
+    [
+        ("VMware Virtual Ethernet Adapter for VMnet8", "192.168.56.7", 24),
+        ("vmnet8", "192.168.56.7", 24),
+        ("bridge100", "192.168.64.2", 24),
+        ("Hyper-V Virtual Ethernet Adapter", "192.168.80.9", 20),
+        ("TAP-Windows Adapter V9", "192.168.200.6", 24),
+        ("utun4", "192.168.200.6", 24),
+        ("Tailscale Tunnel", "100.101.102.103", 32),
+        ("work", "192.168.200.6", 32),
+        ("mesh", "100.101.102.103", 10),
+        ("lab", "192.168.122.1", 24),
+    ],
+    ids=str,
+)
+def test_the_network_that_a_phone_is_on_comes_first(monkeypatch, wanted, other):
+    adapters = [
+        ifaddr.Adapter(name, name, [ifaddr.IP(address, prefix, name)])
+        for name, address, prefix in (("lo", "127.0.0.1", 8), other, wanted)
+    ]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    assert network.lan_addresses() == [wanted[1], other[1]]
