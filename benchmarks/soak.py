@@ -69,7 +69,7 @@ def soak(minutes: int) -> tuple[list[float], int]:
             draw_overlay(status.shot.frame, remark.table, remark.outcome)
 
     live.subscribe(hear)
-    with Server(0) as server, performing(server, live, CLASSIC, convention="rank-first"), live:
+    with Server(0) as server, performing(server, live, convention="rank-first"), live:
         while not (live.ended or live.failed):
             time.sleep(0.5)
     return source.megabytes, answers

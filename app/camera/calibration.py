@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from cheney.camera.conditions import warnings
+from cheney.pipeline import Snapshot
 from cheney.round.cue import Cue, Place, Tone
 from cheney.round.doubts import ADVICE
 from cheney.storage.seating import describe
@@ -13,6 +14,7 @@ from cheney.tricks.cards import Card
 from cheney.vision.table import CAMERA_DOUBTS, Doubt, Frame, Seat, Sighting, Table, Vantage, View
 
 CARDS = 4
+_SECONDS_BETWEEN_TRIES = 0.4
 _WRONG_WAY_ROUND = {Doubt.MIRRORED, Doubt.NOT_MIRRORED}
 _STEEPEST = math.tan(math.radians(35))
 _FROM_ABOVE, _AMPLE = 60, 20
@@ -97,6 +99,14 @@ class Calibration:
     def __init__(self) -> None:
         self.finding = SeatFinding(None)
         self.view: View | None = None
+        self._tried_at = -math.inf
+
+    def hear(self, snapshot: Snapshot, see: Callable[[Frame, View], Table]) -> None:
+        """Try the frame that was last read, unless another was tried a moment before it."""
+        shot = snapshot.read_from
+        if shot and shot.time >= self._tried_at + _SECONDS_BETWEEN_TRIES:
+            self._tried_at = shot.time
+            self.note(calibrate(shot.frame, see))
 
     def note(self, finding: SeatFinding) -> None:
         """Take what the newest picture tells."""

@@ -2,7 +2,7 @@
 
 import { cardElement, cardName } from "/static/cards.js";
 import { chooseConvention } from "/static/convention.js";
-import { $, el } from "/static/dom.js";
+import { $, el, stored } from "/static/dom.js";
 import { cardPicker } from "/static/picker.js";
 import { ignoreDoubleTaps } from "/static/presses.js";
 import { theatre } from "/static/theatre.js";
@@ -106,21 +106,12 @@ function begin() {
 
 /** The convention that the address names, or that this browser remembers, or that is chosen now. */
 async function conventionToUse(named) {
-  let name = named;
-  try {
-    name ||= localStorage.getItem(STORED_CONVENTION);
-  } catch {
-    // A browser may give a file no storage. The address then remembers alone.
-  }
+  let name = named || stored((storage) => storage.getItem(STORED_CONVENTION));
   if (Object.hasOwn(DATA.offered, name)) return name;
   $("#backstage").hidden = false;
   name = await chooseConvention($("#backstage div"), DATA.offered);
   $("#backstage").hidden = true;
-  try {
-    localStorage.setItem(STORED_CONVENTION, name);
-  } catch {
-    // As above.
-  }
+  stored((storage) => storage.setItem(STORED_CONVENTION, name));
   return name;
 }
 

@@ -7,7 +7,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from cheney.web.channel import Command
 from cheney.web.guard import is_here
-from cheney.web.keys import Key, matches
+from cheney.web.keys import Key
 from cheney.web.server import Server
 
 CONTROLS = {
@@ -28,11 +28,6 @@ def add_controls(server: Server, obey: Callable[[Command], None]) -> None:
     key = Key("control")
 
     def press(request: Request) -> Response:
-        # The guard lets this computer keep a token that was replaced, for the sake of open pages.
-        if not any(
-            matches(request.query_params.get("token"), t) for t in (key.token, server.token)
-        ):
-            return PlainTextResponse("This address was replaced. Copy it again from Set-up.", 403)
         if request.method == "HEAD":  # a link checker must not reveal a card
             return Response()
         name = request.url.path.rpartition("/")[2]

@@ -1,47 +1,78 @@
-"""The one way out to the audience. The theatre and the overlay for OBS are told nothing else."""
+"""All that the audience's page and the overlay for OBS are told. They receive nothing else."""
 
-from typing import Any
+from dataclasses import asdict, dataclass
+from enum import StrEnum, auto
 
-from cheney.perform.row_photo import RowPhoto
+from cheney.perform.presentation import Presentation
 from cheney.round import Round
-from cheney.storage.staging import Staging
+from cheney.tricks.results import Json
 
 
-def audience_view(
-    round: Round,
-    staging: Staging,
-    blind: bool = False,
-    aloud: bool = False,
-    photo: RowPhoto | None = None,
-) -> dict[str, Any]:
+class Scene(StrEnum):
+    """What the audience's screen shows."""
+
+    WAITING = auto()
+    BLIND = auto()
+    LOCKED = auto()
+    STALLING = auto()
+    AGAIN = auto()
+    REVEAL = auto()
+    EXPLAINING = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class AudienceView:
+    """The state of the audience's page."""
+
+    scene: Scene
+    aloud: bool
+    lines: tuple[str, ...] | None = None
+    table: str | None = None
+    """The row's photograph, as a data URI."""
+    cards: tuple[str, ...] | None = None
+    title: str | None = None
+    beats: tuple[str, ...] | None = None
+    """The lines that build up to the cards. Each lasts `seconds`."""
+    seconds: float | None = None
+    slide: Json | None = None
+
+    def as_json(self) -> Json:
+        """The fields that this scene has."""
+        return {name: value for name, value in asdict(self).items() if value is not None}
+
+
+def audience_view(round: Round, presentation: Presentation) -> AudienceView:
     """The scene.
 
     Until the reveal it follows only the performer's presses and the covering of the lens, never
     the cards. The one exception is asked for: the picture of a row that the performer has locked.
     """
-    view: dict[str, Any] = {"aloud": aloud}
-    held = round.revealed or round.locked
+    round = presentation.timing.revealed or round
+    staging, aloud, photo = presentation.staging, presentation.aloud, presentation.photo
+    held, table = round.revealed or round.locked, None
     if staging.table and photo and held and held.reading and held.reading.row == photo.row:
-        view["table"] = photo.uri
+        table = photo.uri
     if not (revealed := round.revealed):
-        scene, patter = _scene(round, blind), staging.patter(round.act)
-        return view | {"scene": scene, "lines": patter.get(scene, patter["waiting"])}
+        scene, patter = _scene(round, presentation.blind), staging.patter(round.act)
+        return AudienceView(scene, aloud, patter.get(scene, patter[Scene.WAITING]), table)
     if round.slide:
-        return {"aloud": aloud, "scene": "explaining", "slide": revealed.slides[round.slide - 1]}
-    return view | {
-        "scene": "reveal",
-        "cards": list(map(str, revealed.cards)),
-        "title": revealed.title,
-        "beats": staging.pace.beats(revealed.cards),
-        "seconds": staging.pace.seconds,
-    }
+        return AudienceView(Scene.EXPLAINING, aloud, slide=revealed.slides[round.slide - 1])
+    return AudienceView(
+        Scene.REVEAL,
+        aloud,
+        table=table,
+        cards=tuple(map(str, revealed.cards)),
+        title=revealed.title,
+        beats=staging.pace.beats(revealed.cards),
+        seconds=staging.pace.seconds,
+    )
 
 
-def _scene(round: Round, blind: bool) -> str:
+def _scene(round: Round, blind: bool) -> Scene:
     scenes = {
-        "locked": round.locked,
-        "stalling": round.stalling,
-        "again": round.missed,
-        "blind": blind,
+        Scene.LOCKED: round.locked,
+        Scene.STALLING: round.stalling,
+        Scene.AGAIN: round.missed,
+        Scene.BLIND: blind,
     }
-    return next((scene for scene, holds in scenes.items() if holds), "waiting")
+    return next((scene for scene, holds in scenes.items() if holds), Scene.WAITING)

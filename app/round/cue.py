@@ -5,7 +5,7 @@ from enum import StrEnum
 
 
 class Tone(StrEnum):
-    """How a cue strikes the eye."""
+    """The kind of cue, which sets its colour and its vibration."""
 
     WAIT = "wait"
     CUE = "cue"
@@ -29,6 +29,8 @@ class Place:
 
     card: str
     state: str = ""
+    position: int | None = None
+    """Where the card lay in the hand, from 1, in a cue by position."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,16 @@ class GridPlace:
 
     card: str
     suspect: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ByPosition:
+    """The parts of a cue that differ for a performer who is cued by position, not by name."""
+
+    headline: str
+    spoken: str
+    row: tuple[Place, ...]
+    card: None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +73,9 @@ class Cue:
     """The camera cannot see every card just now."""
     positions: tuple[int, ...] = ()
     """Where the card to hide, and then each card of the row, lay in the hand, from 1."""
+    by_position: ByPosition | None = None
+    ends: tuple[str, ...] = ()
+    """The row's two end cards, while the performer is asked which comes first."""
     working: str = ""
     """How the answer was reached, for a performer who looks closer."""
 

@@ -1,9 +1,9 @@
-"""A round in the words of the performer's page."""
+"""Turning a round into the cue on the performer's page."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from cheney.round import words
-from cheney.round.cue import Choice, Cue, Place, Tone, warning
+from cheney.round.cue import ByPosition, Choice, Cue, Place, Tone, warning
 from cheney.round.deal import Entry, laid, strangers
 from cheney.round.deciding import Act
 from cheney.round.engine import Round
@@ -12,20 +12,27 @@ from cheney.round.folding_cue import folding_cue
 from cheney.round.in_turn import InTurn
 from cheney.round.outcomes import Check
 from cheney.round.position import Phase
+from cheney.round.refusals import Declined, Refusal
 from cheney.round.rescue_cues import locked_cue, revealed_cue, with_outs, with_the_camera
 from cheney.tricks.cards import DOWN, Slot
 from cheney.tricks.five_card.mending import gentlest
 from cheney.tricks.five_card.trick import Trick
 from cheney.tricks.notation import spell
 from cheney.tricks.results import Layout, Reading, Verdict
+from cheney.vision.table import Doubt
 
-NOT_LOOKING = Cue(Tone.WAIT, "Not looking", "Uncover the lens when the row is laid.")
-NO_PICTURE = Cue(
+_NO_PICTURE = Cue(
     Tone.WARN,
     "No picture",
     "Enter the cards by hand until the camera is back.",
     "The camera is lost.",
 )
+_WHICH_END = {
+    Doubt.ORDER_UNKNOWN: "Tap the card that the row starts with. cheney remembers your side.",
+    Doubt.ORDER_CONTRADICTED: "It was dealt from the other end than before. Tap its first card.",
+}
+_NEEDS_CALIBRATION = (Doubt.MIRRORED, Doubt.NOT_MIRRORED)
+_ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _SAW_FIVE = Cue(
     Tone.WAIT,
     "Hand seen",
@@ -53,15 +60,31 @@ def cue_for(round: Round) -> Cue:
         return revealed_cue(round, round.revealed)
     if round.locked and round.locked.reading:
         return locked_cue(round, _ready(round, round.locked.reading))
-    cue = folding_cue(round.folding) if round.folding else _as_seen(round, _five_card(round))
-    if round.hitch == words.MISSED:
-        cue = warning(f"Not {round.missed[-1]}", words.MISSED.reason)
+    code = round.hitch and round.hitch.code
+    if round.folding:
+        cue = folding_cue(round.folding)
+    elif round.no_picture and round.intake is not Intake.TYPED:
+        cue = _without_a_picture(round)
+    elif round.hitch and code is Refusal.MISSED:
+        cue = warning(f"Not {round.missed[-1]}", round.hitch.on_page())
+    else:
+        cue = _as_seen(round, _five_card(round))
     cue = with_outs(round, with_the_camera(round, cue))
-    if not (round.stalling and round.hitch) or cue.tone is Tone.WARN:
+    if code in _NEEDS_CALIBRATION:
+        cue = cue.offering(Choice("Calibrate", "calibrate"))
+    if not (round.stalling and round.hitch) or cue.tone is Tone.WARN or cue.ends:
         return cue
-    why = words.on_page(round.hitch)
-    warnings = cue.warnings if why in (cue.detail, *cue.warnings) else (*cue.warnings, why)
-    return replace(cue, warnings=warnings, spoken=f"Not ready. {why}")
+    why = round.hitch.on_page()
+    return replace(cue, detail="", warnings=(why,), spoken=f"Not ready. {why}")
+
+
+def _without_a_picture(round: Round) -> Cue:
+    """A hand in play keeps its cue, but only by name: its positions would fit any later hand."""
+    layout = round.position.layout
+    if layout is None or round.position.phase is not Phase.HAND:
+        return _NO_PICTURE
+    detail = f"The last hand seen: hide {layout.hidden}, then these."
+    return replace(_NO_PICTURE, detail=detail, row=_places(layout), dimmed=True)
 
 
 def _as_seen(round: Round, cue: Cue) -> Cue:
@@ -69,7 +92,7 @@ def _as_seen(round: Round, cue: Cue) -> Cue:
     cards, unseen, trick = round.cards, round.unseen, round.trick
     if isinstance(cards, InTurn):
         if unseen:
-            why = words.on_page(unseen)
+            why = unseen.on_page()
             return replace(cue, warnings=(why,)) if cue.row else warning("Not taken", why)
         if round.intake is Intake.TYPED:
             blank = replace(cue, headline="Enter the cards", detail="A rank and a suit for each.")
@@ -80,9 +103,10 @@ def _as_seen(round: Round, cue: Cue) -> Cue:
             again = "To count it, take it out of the picture and show it again."
             return replace(cue, why=f"{spell(cards.passed_over)} is not taken. {again}")
         return cue
-    if unseen == words.COVERED:
-        covered = replace(cue, tone=Tone.WAIT, detail=words.COVERED.reason)
-        return replace(covered if cue.tone is Tone.READY else cue, dimmed=True)
+    if unseen and unseen.code is Refusal.COVERED:
+        covered = replace(cue, tone=Tone.WAIT, detail=unseen.on_page())
+        cue = covered if cue.tone is Tone.READY else cue
+        return replace(cue, dimmed=True)
     if unseen and cue.tone in (Tone.READY, Tone.WARN):
         return Cue(Tone.WAIT, "One moment", "The cards are not at rest in the picture.")
     enough = len(cards.table.faces) >= trick.row_size or trick.turns_cards
@@ -93,9 +117,14 @@ def _as_seen(round: Round, cue: Cue) -> Cue:
 
 def _five_card(round: Round) -> Cue:
     position, deal = round.position, round.cards.deal
-    why = words.on_page(position.hitch) if position.hitch else ""
+    why = position.hitch.on_page() if position.hitch else ""
     so_far = laid(deal.table, round.trick)
     match position.phase, position.outcome:
+        case _, Declined(code=Doubt() as code, cards=(first, last)) if code in _WHICH_END:
+            ask, ends = "Which card is first?", (str(first), str(last))
+            return Cue(Tone.CUE, ask, _WHICH_END[code], f"{ask} {first} or {last}?", ends=ends)
+        case Phase.FINISHED, _:
+            return Cue(Tone.WAIT, "Waiting", "That hand is done. Deal the next.")
         case Phase.SPENT, _:
             again = Choice("Play these cards again", "vouch")
             return Cue(Tone.WAIT, "Clear the table", why, choices=(again,))
@@ -147,24 +176,30 @@ def _counting(round: Round) -> Cue:
 
 def _assisting(round: Round, layout: Layout, so_far: tuple[Entry, ...]) -> Cue:
     trick, in_turn = round.trick, round.cards.deal.in_turn
-    order = [
-        f"{c} face down" if n in layout.down else str(c) for n, c in enumerate(layout.cards, 1)
-    ]
     signal = f" Give signal {layout.signal}." if trick.spectator_chooses else ""
-    spoken = f"Hide {layout.hidden}. Then {', '.join(order)}.{signal}"
+
+    def spoken(hidden: object, row: Sequence[object]) -> str:
+        order = [f"{c} face down" if n in layout.down else str(c) for n, c in enumerate(row, 1)]
+        if in_turn and so_far:
+            return f"Good. Next, {order[len(so_far)]}."
+        return f"Hide {hidden}. Then {', '.join(order)}.{signal}"
+
     cue = Cue(
         Tone.CUE,
         f"Hide {layout.hidden}",
-        f"Then lay these, left to right.{signal}",
-        f"Good. Next, {order[len(so_far)]}." if in_turn and so_far else spoken,
+        f"Then {'show' if in_turn else 'lay'} these, in this order.{signal}",
+        spoken(layout.hidden, layout.cards),
         str(layout.hidden),
         _places(layout, so_far),
+        choices=(Choice("It is laid like this", "lay", spell(layout.row)),) if in_turn else (),
         positions=_positions(round, layout),
         working=trick.read_layout(layout).summary,
     )
-    return (
-        cue.offering(Choice("It is laid like this", "lay", spell(layout.row))) if in_turn else cue
-    )
+    if not cue.positions:
+        return cue
+    hidden, order = f"the {_ORDINALS[cue.positions[0] - 1]}", cue.positions[1:]
+    row = tuple(replace(place, position=n) for place, n in zip(cue.row, order, strict=True))
+    return replace(cue, by_position=ByPosition(f"Hide {hidden}", spoken(hidden, order), row))
 
 
 def _positions(round: Round, layout: Layout) -> tuple[int, ...]:

@@ -27,10 +27,10 @@ _MAX_EXAMPLES = 30
 _MAX_BYTES = 4096
 
 
-def add_questions(server: Server) -> None:
-    """Serve the conventions on offer, and the finder."""
-    server.get("/conventions", lambda _: JSONResponse(offered_conventions()))
-    server.post("/conventions/find", _find)
+def add_questions(server: Server, page: str) -> None:
+    """Serve the conventions on offer, and the finder, under the path of the page that asks."""
+    server.get(f"{page}/conventions", lambda _: JSONResponse(offered_conventions()))
+    server.post(f"{page}/conventions/find", _find)
 
 
 def offered_conventions() -> dict[str, Json]:

@@ -12,10 +12,11 @@ from cheney.camera.window import Window, require_display
 from cheney.cli.lines import print_line
 from cheney.cli.output import add_json_option, complain, print_json
 from cheney.cli.recognition import add_recognition_options, recogniser_from
-from cheney.cli.seating import remembered_view, seating_from
+from cheney.cli.seating import remembered_view
 from cheney.cli.trick_options import add_act_options, round_from
 from cheney.cli.watching import add_source_options, camera_page, live_from, running, until_stopped
 from cheney.perform.show import AUDIENCE, PERFORMER, performing
+from cheney.pipeline import SetTrick
 from cheney.render.overlay import draw_overlay
 from cheney.round import Act, Round
 from cheney.round.commentary import Commentary
@@ -73,11 +74,11 @@ def show_from(
 ) -> AbstractContextManager[None]:
     """The show that the options describe."""
     name = Path(options.convention or default_name()).stem
-    camera, seated = seating_from(options, live)
     # The demo deals all five in view, which is the secret partner's routine.
     act = round.act if options.act else Act.ASSISTANT if options.source == "demo" else None
-    rules = round.trick, act, round.group
-    return performing(server, live, *rules, convention=name, camera=camera, seated=seated)
+    asks = not (options.convention or options.source == "demo")
+    live.send(SetTrick(round.trick))
+    return performing(server, live, act, convention=name, asks=asks)
 
 
 class _Reporter:

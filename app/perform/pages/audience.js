@@ -2,7 +2,7 @@
 
 import { stayAwake } from "/static/awake.js";
 import { click, fullScreen, PASS } from "/static/clicker.js";
-import { $, redraw } from "/static/dom.js";
+import { $, redraw, stored } from "/static/dom.js";
 import { connect } from "/static/link.js";
 import { theatre } from "/static/theatre.js";
 import { hush, say } from "/static/voice.js";
@@ -38,7 +38,7 @@ document.documentElement.classList.toggle("overlay", isOverlay);
 addEventListener("keydown", (event) => {
   if (event.key.toLowerCase() === "f" && !event.ctrlKey && !event.metaKey) fullScreen();
   click(event, (name) => {
-    const pass = localStorage.getItem(PASS);
+    const pass = stored((storage) => storage.getItem(PASS));
     if (pass) send(name, { pass });
   });
 });

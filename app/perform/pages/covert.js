@@ -6,36 +6,40 @@ import { prefer, preferences } from "./preferences.js";
 
 const SHORTEST_SLIDE = 60;
 
-function peekNodes({ headline, detail, row, warnings, outs }, standing) {
+function peekNodes({ headline, detail, row, ends, warnings, outs }, standing) {
   const place = ({ card, position, state }) =>
     el("span", { class: state }, position ?? written(card));
+  const end = (card) =>
+    el("p", { class: "drop", "data-command": "first", "data-value": card }, written(card));
   const small = (words) => words && el("p", { class: "small" }, written(words));
   return [
     el("h1", {}, written(headline)),
     row.length > 0 &&
       el("p", { class: row[0].position ? "order digits" : "order" }, row.map(place)),
-    [detail, ...warnings, standing].map(small),
+    ends.length > 0 && el("div", { class: "ends" }, ends.map(end)),
+    [ends.length > 0 ? "Slide sideways onto it." : detail, ...warnings, standing].map(small),
     outs.length > 0 && small("Leave the dark for an out."),
   ];
 }
 
-/** Set the dark screen up. `onPress` is called at each press, and `advance` gives the signal. */
-export function darkScreen(advance, onPress) {
+/** Set the dark screen up. A slide calls `choose(command, value)`, and each press `onPress`. */
+export function darkScreen(choose, onPress) {
   const dark = $("#dark");
   let press;
 
   function setDark(on) {
     prefer("dark", on);
     dark.hidden = !on;
-    for (const part of document.querySelectorAll("body > :is(header, main, footer)"))
-      part.inert = on;
   }
 
+  // A slide up or down that stops short must not choose a card, so cards need a sideways one.
   function target(event) {
-    const slid =
-      event.pointerId === press?.pointerId &&
-      Math.abs(event.clientY - press.clientY) > SHORTEST_SLIDE;
-    return slid ? document.elementFromPoint(event.clientX, event.clientY)?.closest(".drop") : null;
+    if (event.pointerId !== press?.pointerId) return null;
+    /** @type {HTMLElement} */
+    const drop = document.elementFromPoint(event.x, event.y)?.closest(".drop");
+    const [across, down] = [Math.abs(event.x - press.x), Math.abs(event.y - press.y)];
+    const slid = drop?.closest(".ends") ? across > down && across : down;
+    return slid > SHORTEST_SLIDE ? drop : null;
   }
 
   function light(over) {
@@ -56,10 +60,10 @@ export function darkScreen(advance, onPress) {
   };
   dark.onpointermove = (event) => light(target(event));
   dark.onpointerup = (event) => {
-    const dropped = target(event)?.id;
+    const drop = target(event);
     release();
-    if (dropped === "leave") setDark(false);
-    if (dropped === "signal") advance();
+    if (drop?.id === "leave") setDark(false);
+    else if (drop) choose(drop.dataset.command, drop.dataset.value);
   };
   dark.onpointercancel = release;
   dark.oncontextmenu = (event) => event.preventDefault();

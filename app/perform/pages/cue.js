@@ -55,6 +55,8 @@ export function cueNodes(cue, locked, choose) {
     );
   const buttons = (kind, choices) =>
     choices.length > 0 && el("div", { class: kind }, choices.map(button));
+  const end = (card) =>
+    el("button", { class: "bare", onclick: () => choose("first", card) }, plain(card));
   return [
     cue.steps.length > 0 && steps(cue.steps, cue.step),
     locked &&
@@ -65,6 +67,7 @@ export function cueNodes(cue, locked, choose) {
       ),
     el("h1", {}, written(cue.headline)),
     cue.card && el("div", { class: cue.row.length ? "lead" : "lead alone" }, plain(cue.card)),
+    cue.ends.length > 0 && el("div", { class: "ends" }, cue.ends.map(end)),
     line("detail", cue.detail),
     cue.row.length > 0 &&
       el("div", { class: cue.row[0].position ? "cards positions" : "cards" }, cue.row.map(slot)),

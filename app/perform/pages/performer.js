@@ -1,61 +1,85 @@
 // The performer's page: it shows the state that cheney publishes, and sends back what is pressed.
 
 import { click, PASS } from "/static/clicker.js";
-import { $, el, redraw, toast } from "/static/dom.js";
+import { $, el, redraw, stored, targetOf, toast } from "/static/dom.js";
 import { connect, showPicture } from "/static/link.js";
+import { ignoreDoubleTaps } from "/static/presses.js";
+import { askConvention, askRoutine } from "/static/questions.js";
 import { homeLink } from "/static/shell.js";
 import { darkScreen } from "./covert.js";
 import { cueNodes } from "./cue.js";
 import { earpiece } from "./earpiece.js";
-import { asPreferred } from "./positions.js";
 import { prefer, preferences } from "./preferences.js";
 import { seenCards } from "./seen.js";
 import { setUp } from "./setup.js";
 import { vibrate } from "./vibration.js";
 
 const KEYS = { backspace: "back", n: "next", l: "lock", e: "explain", w: "again" };
-const SCENES = {
+const STANDINGS = {
+  unsafe: ["Do not signal yet", ""],
+  safe: ["Safe to signal", "good"],
+  locked: ["Locked: safe to signal", "good"],
+  stepping: ["Signal for the next step", ""],
   stalling: ["Stalling the audience", "warn"],
   again: ["Second try", "warn"],
-  reveal: ["The audience sees it", ""],
+  building: ["The card is still face down", ""],
+  shown: ["The audience sees it", ""],
   explaining: ["Explaining", ""],
+  calibrating: ["Calibrating", ""],
+};
+// For each question, what asks it and the command that carries its answer.
+const QUESTIONS = {
+  routine: { ask: askRoutine, command: "act" },
+  convention: { ask: askConvention, command: "convention" },
 };
 
 const send = connect("/performer/line", hear);
 const seen = seenCards(send);
 const speak = earpiece();
-const showSetUp = setUp(send, draw);
+const showSetUp = setUp(send, draw, () => showQuestion("convention", true));
 const showDark = darkScreen(
-  () => send("advance"),
+  choose,
   () => state?.cue.positions.length && preferences.vibrate === "positions" && vibrate(state.cue),
 );
 let state;
 let device;
 
-/** Whether it is safe to signal, in words, and their colour. */
-function standing() {
-  if (state.safe) return [state.locked ? "Locked: safe to signal" : "Safe to signal", "good"];
-  if (state.calibrating) return ["Calibrating", ""];
-  return SCENES[state.scene] ?? [state.sure ? "Signal for the next step" : "Do not signal yet", ""];
-}
-
 function hear(next, from) {
   const before = state;
   [state, device] = [next, from];
-  if (state.pass !== before?.pass) leavePass(state.pass);
+  if (state.clicker_pass !== before?.clicker_pass) leavePass(state.clicker_pass);
+  if (state.question !== before?.question) showQuestion(state.question);
   const felt = ({ cue }) => JSON.stringify([cue.spoken, cue.positions]);
   if (before && state.cue.spoken && felt(state) !== felt(before)) vibrate(state.cue);
   draw();
 }
 
+/** Put a question in place of the cue, or with none, bring the cue back. */
+async function showQuestion(name, optional = false) {
+  const node = el("div");
+  const cancel = el("button", { onclick: () => showQuestion(state.question) }, "Cancel");
+  document.body.classList.toggle("asking", Boolean(name));
+  $("#question").replaceChildren(node, optional ? cancel : "");
+  if (!name) return;
+  try {
+    send(QUESTIONS[name].command, { value: await QUESTIONS[name].ask(node) });
+    if (optional) showQuestion(state.question);
+  } catch (error) {
+    toast(error.message);
+    node.append(el("button", { onclick: () => showQuestion(name, optional) }, "Try again"));
+  }
+}
+
 function draw() {
   if (!state) return;
-  const { entering, locked, trouble } = state;
-  const cue = asPreferred(state.cue);
-  const [words, colour] = standing();
-  const modes = { entering, locked, troubled: trouble, "at-desk": state.desk || preferences.desk };
+  const { buttons, desk, standing, trouble } = state;
+  const cue = { ...state.cue, ...(preferences["cue-by"] === "position" && state.cue.by_position) };
+  const [words, colour] = STANDINGS[standing];
+  const locked = standing === "locked";
+  const atDesk = desk.needed || preferences.desk;
+  const modes = { entering: desk.entering, locked, troubled: trouble, "at-desk": atDesk };
   for (const [name, on] of Object.entries(modes)) document.body.classList.toggle(name, Boolean(on));
-  Object.assign(document.body.dataset, { intake: state.intake, scene: state.scene });
+  document.body.dataset.intake = state.set_up.intake;
 
   $("#cue").dataset.tone = cue.tone;
   $("#cue").classList.toggle("dimmed", cue.dimmed);
@@ -67,16 +91,16 @@ function draw() {
   $("#act").value = state.act;
   $("#open-desk").setAttribute("aria-pressed", preferences.desk);
   Object.assign($("#trouble"), { hidden: !trouble, textContent: trouble });
-  Object.assign($("#scene"), { textContent: words, className: colour });
-  Object.assign($("#back"), { hidden: !state.back, textContent: state.back });
-  $("#next").hidden = ["reveal", "explaining"].includes(state.scene) || state.calibrating;
-  $("#lock").hidden = !state.lockable;
-  $("#advance").textContent = state.advance;
-  $("#advance").classList.toggle("unsure", !state.sure);
+  Object.assign($("#standing"), { textContent: words, className: colour });
+  Object.assign($("#back"), { hidden: !buttons.back, textContent: buttons.back });
+  $("#next").hidden = !buttons.next;
+  $("#lock").hidden = !buttons.lock;
+  $("#advance").textContent = buttons.advance;
+  $("#advance").classList.toggle("unsure", !buttons.sure);
 
-  seen.show(state);
+  seen.show(desk, state.round);
   showSetUp(state);
-  showDark(cue, words, state.advance);
+  showDark(cue, words, buttons.advance);
   speak(state, cue, device);
 }
 
@@ -91,22 +115,21 @@ function showDesk(shown) {
 }
 
 function leavePass(pass) {
-  try {
-    localStorage.setItem(PASS, pass);
-  } catch {
+  if (stored((storage) => storage.setItem(PASS, pass)) === null)
     toast("This browser blocks site data, so keys will not work in the audience’s window.");
-  }
 }
 
-// Between the two taps of a double one, another button may have come under the finger.
-let tapped;
-function ignoreSlip(event) {
-  const button = event.target.closest("button");
-  if (event.detail > 1 && button?.textContent !== tapped) event.stopPropagation();
-  else tapped = button?.textContent;
+function pressKey(event) {
+  const busy = $(".asking, dialog[open]:not(#correction)");
+  if (!state || busy || event.ctrlKey || event.metaKey || event.altKey) return;
+  // A letter would otherwise pick another routine from a list that has kept the focus.
+  if (targetOf(event).matches("select") && event.key.length === 1) event.preventDefault();
+  if ($("#correction").open) return seen.press(event);
+  if (click(event, send) || event.repeat) return;
+  const key = event.key.toLowerCase();
+  if (Object.hasOwn(KEYS, key)) send(KEYS[key]);
+  else if (seen.press(event) && !state.desk.entering && !state.desk.needed) showDesk(true);
 }
-for (const part of ["#cue", "footer"])
-  $(part).addEventListener("click", ignoreSlip, { capture: true });
 
 for (const name of ["advance", "back", "next", "lock"]) $(`#${name}`).onclick = () => send(name);
 $("#open-desk").onclick = () => showDesk(!preferences.desk);
@@ -114,29 +137,13 @@ $("#act").onchange = ({ target }) => {
   send("act", { value: target.value });
   target.blur();
 };
-
-addEventListener("keydown", (event) => {
-  if (
-    !state ||
-    $("dialog[open]:not(#correction)") ||
-    event.ctrlKey ||
-    event.metaKey ||
-    event.altKey
-  )
-    return;
-  // A letter would otherwise pick another routine from a list that has kept the focus.
-  if (event.target.matches("select") && event.key.length === 1) event.preventDefault();
-  if ($("#correction").open) return seen.press(event);
-  if (click(event, send) || event.repeat) return;
-  const key = event.key.toLowerCase();
-  if (Object.hasOwn(KEYS, key)) send(KEYS[key]);
-  else if (seen.press(event) && !state.entering && !state.desk) showDesk(true);
-});
+addEventListener("keydown", pressKey);
 // Firefox would press the focused button as well.
 addEventListener(
   "keyup",
-  (event) => event.key === " " && !$("dialog[open]") && event.preventDefault(),
+  (event) => event.key === " " && !$(".asking, dialog[open]") && event.preventDefault(),
 );
 
+ignoreDoubleTaps();
 homeLink($("header .brand"));
 showPicture($("canvas.picture"));

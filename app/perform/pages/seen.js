@@ -1,4 +1,4 @@
-// The cards that cheney believes in, and putting them right by tap or by key.
+// The cards that were read, and correcting or entering them by tap or by key.
 
 import { cardElement, cardName, RANKS, SUITS } from "/static/cards.js";
 import { $, el, redraw } from "/static/dom.js";
@@ -10,6 +10,7 @@ const MARK_KEYS = { "[": -1, "]": 1, ",": -1 };
 export function seenCards(send) {
   const dialog = $("#correction");
   let state;
+  let round;
   let marked; // set while the performer has moved the mark off cheney's least sure card
   let onDeck; // what to do with the card that is picked while the deck is open
 
@@ -87,10 +88,10 @@ export function seenCards(send) {
   }
 
   return {
-    show(next) {
+    show(next, number) {
       if (JSON.stringify(next.seen) !== JSON.stringify(state?.seen)) marked = undefined;
-      if (next.round !== state?.round) picker.clear();
-      state = next;
+      if (number !== round) picker.clear();
+      [state, round] = [next, number];
       draw();
     },
     /** Ask which card to reveal. */

@@ -2,8 +2,8 @@
 
 import { stayAwake } from "/static/awake.js";
 import { $, el, redraw, toast } from "/static/dom.js";
-import { ask, isHere, unpairPhones } from "/static/link.js";
-import { cameraPanel } from "/static/shell.js";
+import { ask, isHere } from "/static/link.js";
+import { cameraPanel, pairingPanel } from "/static/shell.js";
 import { prefer, preferences } from "./preferences.js";
 import { canVibrate } from "./vibration.js";
 
@@ -14,32 +14,9 @@ const SCENES = {
   stalling: "While it stalls",
   again: "After a wrong card",
 };
-const NO_PHONES =
-  "To open this page on a phone, put both on one network. Then let phones in on the home page, or start cheney with --lan.";
 
 const complain = (error) => toast(error.message);
-const valueOf = (input) => (input.type === "checkbox" ? input.checked : input.value);
-
-// The code holds the token, so it stays folded away from any camera in the room until asked for.
-async function showPhoneLinks() {
-  const links = await (await ask("/performer/phone")).json();
-  const link = ({ url, qr }) =>
-    el(
-      "details",
-      {},
-      el("summary", {}, `Show the code for ${new URL(url).hostname}`),
-      el("img", { src: qr, alt: "QR code of the performer’s page" }),
-      el("p", { class: "quiet" }, `The audience’s page is at ${new URL(url).origin}`),
-    );
-  const stays = el(
-    "p",
-    { class: "quiet" },
-    "A phone stays paired after a restart, until it is unpaired on the laptop.",
-  );
-  $("#phone").replaceChildren(
-    ...(links.length ? [...links.map(link), stays] : [el("p", {}, NO_PHONES)]),
-  );
-}
+const inputValue = (input) => (input.type === "checkbox" ? input.checked : input.value);
 
 async function showAddresses(method) {
   const controls = await (await ask("/performer/controls", { method })).json();
@@ -60,13 +37,12 @@ async function showAddresses(method) {
 }
 
 /** Wire the dialog up, and return the function that shows a state in it. */
-export function setUp(send, onPreference) {
+export function setUp(send, onPreference, askConvention) {
   const dialog = $("#setup");
-  let last;
+  let round;
 
   function open() {
     dialog.showModal();
-    showPhoneLinks().catch(complain);
     if (isHere) showAddresses("GET").catch(complain);
   }
 
@@ -75,16 +51,20 @@ export function setUp(send, onPreference) {
     $("#camera-setup").open = true;
     open();
   };
-  for (const name of ["calibrate", "restart"]) {
+  for (const name of ["calibrate", "forget-seat", "restart"]) {
     $(`#${name}`).onclick = () => {
       dialog.close();
       send(name);
     };
   }
+  $("#change-convention").onclick = () => {
+    dialog.close();
+    askConvention();
+  };
   for (const name of ["intake", "aloud"])
-    $(`#${name}`).onchange = ({ target }) => send(name, { value: valueOf(target) });
+    $(`#${name}`).onchange = ({ target }) => send(name, { value: inputValue(target) });
   for (const name of ["pace", "table", "lock_first"]) {
-    $(`#${name}`).onchange = ({ target }) => send("stage", { name, value: valueOf(target) });
+    $(`#${name}`).onchange = ({ target }) => send("stage", { name, value: inputValue(target) });
   }
   for (const name of ["cue-by", "vibrate"]) {
     $(`#${name}`).value = preferences[name];
@@ -94,14 +74,11 @@ export function setUp(send, onPreference) {
     };
   }
   $("#number").onchange = ({ target }) => send("number", { value: target.valueAsNumber });
-  $("#unpair").onclick = () =>
-    unpairPhones()
-      .then(showPhoneLinks)
-      .then(() => toast("Every phone is unpaired, a camera’s too."), complain);
   $("#renew").onclick = () => showAddresses("POST").catch(complain);
-  $("#unpair").hidden = $("#streaming").hidden = !isHere;
+  $("#pairing").hidden = $("#streaming").hidden = !isHere;
   $("#vibration").hidden = !canVibrate;
   cameraPanel($("#sender"));
+  pairingPanel($("#phone"), "/performer", "your cues");
   stayAwake((awake) => {
     $("#awake").textContent = awake
       ? "This screen is being kept awake."
@@ -129,17 +106,13 @@ export function setUp(send, onPreference) {
     }
   }
 
-  return (state) => {
-    $("#intake").value = state.intake;
-    $("#intake").disabled = state.folding;
-    $("#aloud").checked = state.aloud;
-    $("#pace").value = state.staging.pace;
-    for (const name of ["table", "lock_first"]) $(`#${name}`).checked = state.staging[name];
-    $("#seat").textContent = state.seat;
-    $("#rules").textContent =
-      `Playing ${state.rules}. Choose another on the home page or the command line.`;
-    if (state.round !== last?.round) $("#number").value = state.round;
-    showWording(state.act, state.patter);
-    last = state;
+  return ({ set_up: shown, ...state }) => {
+    for (const name of ["intake", "pace"]) $(`#${name}`).value = shown[name];
+    for (const name of ["aloud", "table", "lock_first"]) $(`#${name}`).checked = shown[name];
+    $("#intake").disabled = shown.folding;
+    $("#seat").textContent = shown.seat;
+    $("#rules").textContent = `Playing ${state.rules}.`;
+    if (state.round !== round) $("#number").value = round = state.round;
+    showWording(state.act, shown.patter);
   };
 }

@@ -22,7 +22,7 @@ function onClock(hour, radius) {
 function clock({ path }) {
   const hours = path.map((card) => RANKS.indexOf(card.slice(0, -1)) + 1);
   const way = (hours[1] - hours[0] + 13) % 13 === 1 ? 1 : -1;
-  const text = (words, [x, y], kind) => svg("text", { x, y, class: kind }, words);
+  const text = (words, at, kind) => svg("text", { x: at[0], y: at[1], class: kind }, words);
   const mark = (rank, n) => {
     const [cx, cy] = onClock(n + 1, 84);
     const kind = [hours[0], hours.at(-1)].includes(n + 1)

@@ -21,7 +21,7 @@ export const askRoutine = (node) =>
 
 /** Resolves to the name of a preset, of a saved convention, or of one that the finder has saved. */
 export async function askConvention(node) {
-  const json = async (path, options = {}) => (await ask(path, options)).json();
+  const json = async (path, options = {}) => (await ask(location.pathname + path, options)).json();
   const find = (examples, save) =>
     json("/conventions/find", { method: "POST", body: JSON.stringify({ examples, save }) });
   return chooseConvention(node, await json("/conventions"), find);

@@ -1,19 +1,22 @@
-"""The show as `cheney live` puts it on, with a loopback camera over drawn cards."""
+"""The show on a server, with a loopback camera over drawn cards."""
 
-import argparse
 from contextlib import contextmanager, nullcontext
 from types import SimpleNamespace
 
-from cheney.cli.commands.live import add_arguments, round_of_the_lines, show_from
-from cheney.cli.seating import remembered_view
-from cheney.cli.watching import live_from
+from cheney.camera.live import Live
 from cheney.demo.scenes import scene
-from cheney.perform.show import AUDIENCE, PERFORMER
+from cheney.perform.show import AUDIENCE, PERFORMER, performing
+from cheney.pipeline import Pipeline, Seating, SeatSource
+from cheney.round import Act, Round
+from cheney.storage.conventions import default_name, load_convention
+from cheney.tricks.five_card.variants import make_trick
+from cheney.vision.sources.opening import open_source
 from cheney.vision.table import Table
 from cheney.web.server import Server
 from tests.loopback import LoopbackCamera
 from tests.vision.staging import table_of
 
+SEATED, UNSEATED = Seating(source=SeatSource.GIVEN), Seating(source=SeatSource.UNKNOWN)
 SIZE = (960, 540)
 
 
@@ -27,12 +30,10 @@ class Told:
 
 
 @contextmanager
-def hosted(recogniser, *arguments, camera=None):
-    parser = argparse.ArgumentParser()
-    add_arguments(parser)
+def hosted(recogniser, act=None, *, seating=SEATED, asks=False, port=0, lan=False, camera=None):
     with nullcontext(camera) if camera else LoopbackCamera(scene([], SIZE), fps=8) as camera:
-        options = parser.parse_args(["--source", camera.url, "--port", "0", *arguments])
-        live = live_from(options, recogniser, remembered_view(options))
+        round = Round(make_trick(convention=load_convention()))
+        live = Live(open_source(camera.url), Pipeline(recogniser, round, seating))
 
         def lay(layout, **scenery):
             camera.show(scene(layout, SIZE, **scenery))
@@ -40,8 +41,8 @@ def hosted(recogniser, *arguments, camera=None):
                 recogniser.table = table_of(layout, SIZE)
 
         with (
-            Server(options.port, options.lan) as server,
-            show_from(options, server, live, round_of_the_lines(options)),
+            Server(port, lan) as server,
+            performing(server, live, act and Act(act), convention=default_name(), asks=asks),
             live,
         ):
             yield SimpleNamespace(

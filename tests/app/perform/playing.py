@@ -1,13 +1,13 @@
 """A round driven as the live loop and the pages drive it, from scripted tables."""
 
-import itertools
+import json
 
+from cheney.perform.commands import event_of
 from cheney.perform.gate import audience_view
-from cheney.perform.orders import event_of
+from cheney.perform.presentation import Presentation
 from cheney.round import Act, Round
 from cheney.round.events import TableSettled, TableUnsettled
 from cheney.round.prompter import cue_for
-from cheney.storage.staging import Staging
 from cheney.tricks.five_card.convention import PRESETS
 from cheney.tricks.five_card.variants import make_trick
 from tests.builders import row, scattered
@@ -19,7 +19,6 @@ ROW = "3S KD 7C AH"
 class Playing:
     def __init__(self, act="auto", intake="table", variant="classic", convention="rank-first"):
         self.round = Round(make_trick(variant, PRESETS[convention]), Act(act))
-        self._clock = itertools.count(1)
         self.do("intake", value=intake)
 
     def see(self, table, covered=False):
@@ -47,9 +46,7 @@ class Playing:
         return self.cue
 
     def do(self, name, **fields):
-        self.round = self.round.after(
-            event_of({"do": name, **fields}, self.round, next(self._clock))
-        )
+        self.round = self.round.after(event_of({"do": name, **fields}, self.round))
         return self.cue
 
     def correct(self, was, card):
@@ -70,7 +67,7 @@ class Playing:
 
     @property
     def audience(self):
-        return audience_view(self.round, Staging())
+        return json.loads(json.dumps(audience_view(self.round, Presentation()).as_json()))
 
 
 def order(cue):

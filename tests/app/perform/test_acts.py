@@ -4,9 +4,13 @@ import json
 import signal
 import subprocess
 import sys
+import time
 
 from cheney.demo.scenes import Placed, grid, row, scatter, scene
+from cheney.perform.timing import DOUBLE_PRESS_SECONDS
+from cheney.pipeline import SeatSource
 from cheney.tricks.notation import parse_card
+from cheney.vision.table import Seat, View
 from tests.app.perform.eavesdropper import Eavesdropper
 from tests.app.perform.hosting import SIZE, cued_card, headline, hosted, revealed, set_up
 from tests.app.perform.playing import HAND, ROW
@@ -16,7 +20,7 @@ from tests.builders import good_grid
 
 def test_cheney_assists_and_the_audience_learns_nothing_before_the_reveal(recogniser, visit):
     heard = Eavesdropper()
-    with hosted(recogniser, "--act", "assistant") as show:
+    with hosted(recogniser, "assistant") as show:
         performer = visit(show.performer, PHONE)
         audience = visit(show.audience, prepare=heard)
         show.lay(scatter(HAND, seed=1))
@@ -58,6 +62,7 @@ def test_cheney_is_the_magician_from_the_command_line(camera, visit):
     camera.show(scene([], SIZE) // 16)
     command = "import sys; from cheney.cli.main import main; sys.exit(main())"
     arguments = ["live", "--source", camera.url, "--act", "magician", "--port", "0"]
+    arguments += ["--convention", "rank-first", "--seat", "bottom"]
     with subprocess.Popen(
         [sys.executable, "-c", command, *arguments, "--no-browser", "--json"],
         stdout=subprocess.PIPE,
@@ -85,7 +90,7 @@ def test_cheney_is_the_magician_from_the_command_line(camera, visit):
 
 
 def test_cards_held_up_one_at_a_time(recogniser, visit):
-    with hosted(recogniser, "--act", "magician") as show:
+    with hosted(recogniser, "magician") as show:
         performer, audience = visit(show.performer), visit(show.audience)
         with set_up(performer, "Camera and cards"):
             performer.get_by_label("How the cards come").select_option("singly")
@@ -102,7 +107,7 @@ def test_cards_held_up_one_at_a_time(recogniser, visit):
 
 
 def test_the_folding_trick_is_found_from_the_table(recogniser, visit):
-    with hosted(recogniser, "--act", "auto") as show:
+    with hosted(recogniser, "auto") as show:
         performer, audience = visit(show.performer), visit(show.audience)
         show.camera.show(scene(grid(good_grid(1, reversed_cells=[(2, 2)]))))
         expect(headline(performer)).to_have_text("Do not fold yet")
@@ -112,13 +117,14 @@ def test_the_folding_trick_is_found_from_the_table(recogniser, visit):
         for number, fold in enumerate(["Top 2 rows", "Top row", "Left 2 columns"], 2):
             performer.get_by_role("button", name=fold).click()
             expect(headline(performer)).to_have_text(f"Fold {number}")
+            time.sleep(DOUBLE_PRESS_SECONDS)
         performer.get_by_role("button", name="Left column").click()
         expect(headline(performer)).to_have_text("Turn the pile over")
         performer.keyboard.press("Space")
         expect(revealed(audience, "AS")).to_be_visible()
 
 
-def test_calibration_is_guided_used_at_once_and_remembered(recogniser, camera, visit):
+def test_calibration_is_guided_and_used_at_once(recogniser, camera, visit):
     def across_the_table_in_a_mirror(cards):
         camera.show(scene(row(cards, angle=180), SIZE)[:, ::-1])
 
@@ -134,8 +140,5 @@ def test_calibration_is_guided_used_at_once_and_remembered(recogniser, camera, v
         expect(headline(page)).to_have_text("Clear the table")
         across_the_table_in_a_mirror(ROW)
         expect(cued_card(page, "9S", "ready")).to_be_visible()
-        calibrated = show.live.view
-    with hosted(recogniser, camera=camera) as show:
-        assert show.live.view == calibrated
-    with hosted(recogniser, "--seat", "left", camera=camera) as show:
-        assert (show.live.view.seat, show.live.view.mirrored) == ("left", True)
+        seating = show.live.snapshot.seating
+    assert (seating.view, seating.source) == (View(Seat.TOP, True), SeatSource.STORED)

@@ -11,6 +11,7 @@ import pytest
 
 from cheney.demo.scenes import row, scene
 from cheney.perform.gate import audience_view
+from cheney.perform.presentation import Presentation
 from cheney.perform.row_photo import RowPhoto
 from cheney.round import Act
 from cheney.round.revelation import Revelation
@@ -18,7 +19,7 @@ from cheney.storage.staging import Staging
 from cheney.tricks.errors import CheneyError
 from cheney.tricks.five_card.convention import PRESETS, Convention
 from cheney.tricks.five_card.variants import VARIANTS, make_trick
-from cheney.vision.table import Seat, View
+from cheney.vision.table import Seat
 from tests.app.perform.playing import ROW, Playing
 from tests.vision.staging import table_of
 
@@ -28,7 +29,7 @@ WITH_TABLE = Staging(table=True)
 
 def photo_of(cards):
     layout = row(cards)
-    return RowPhoto(scene(layout, SIZE), table_of(layout, SIZE).sightings, View())
+    return RowPhoto(scene(layout, SIZE), table_of(layout, SIZE).sightings)
 
 
 @pytest.mark.parametrize("act", ["auto", "magician", "assistant", "check"])
@@ -39,18 +40,18 @@ def test_two_deals_look_the_same_to_the_audience_until_the_reveal(act):
         play = Playing(act)
         for step in (hand, "advance", wrong, "advance", "back", right, "lock", "", "back"):
             play.do(step) if step.islower() else play.see(step)
-            yield audience_view(play.round, staging, photo=photo_of(right))
+            yield audience_view(play.round, Presentation(staging, photo=photo_of(right)))
 
     one = list(heard("3S 9S AH 7C KD", "3S 7C KD ?", ROW))
     assert one == list(heard("2C 8C 5D 7D QD", "8C 2C QD 7D", "2C QD 7D 5D"))
-    assert {view["scene"] for view in one} == {"waiting", "stalling", "locked"}
+    assert {view.scene for view in one} == {"waiting", "stalling", "locked"}
 
 
 def test_the_table_is_shown_only_for_the_row_that_is_locked_or_revealed():
     play, photo = Playing("magician"), photo_of(ROW)
 
     def shown(picture=photo, staging=WITH_TABLE):
-        return "table" in audience_view(play.round, staging, photo=picture)
+        return "table" in audience_view(play.round, Presentation(staging, photo=picture)).as_json()
 
     play.see(ROW)
     assert not shown()
@@ -71,7 +72,7 @@ def test_the_picture_holds_nothing_from_beside_the_cards():
     for seen in plain.slots:
         cv2.fillConvexPoly(near, np.int32(seen.outline), 255)
     frame[cv2.dilate(near, np.ones((17, 17), np.uint8)) == 0] = (255, 0, 255)
-    assert RowPhoto(frame, plain.slots, View()).uri == plain.uri
+    assert RowPhoto(frame, plain.slots).uri == plain.uri
     sent = np.frombuffer(base64.b64decode(plain.uri.partition(",")[2]), np.uint8)
     assert cv2.imdecode(sent, cv2.IMREAD_UNCHANGED).shape == plain.picture.shape
 
@@ -85,7 +86,7 @@ def test_the_picture_is_turned_to_read_from_left_to_right(seat, mirrored):
         slots = [replace(s, outline=[(SIZE[0] - x, y) for x, y in s.outline]) for s in slots]
     for shade, seen in zip((60, 120, 180, 240), slots, strict=True):
         cv2.fillConvexPoly(frame, np.int32(seen.outline), (shade,) * 3)
-    picture = RowPhoto(frame, tuple(slots), View(seat, mirrored)).picture
+    picture = RowPhoto(frame, tuple(slots), mirrored).picture
     height, width, _ = picture.shape
     assert [picture[height // 2, width * n // 8, 0] for n in (1, 3, 5, 7)] == [60, 120, 180, 240]
 

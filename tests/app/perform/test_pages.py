@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from cheney.demo.scenes import row
-from cheney.round.engine import DOUBLE_CLICK
+from cheney.perform.timing import DOUBLE_PRESS_SECONDS
 from cheney.web import qr
 from tests.app.perform.hosting import SIZE, Told, cued_card, headline, hosted, revealed, set_up
 from tests.app.perform.playing import HAND, ROW
@@ -41,7 +41,7 @@ def wait_until_said(page, words):
 
 @pytest.fixture
 def show():
-    with hosted(Told(), "--act", "auto") as show:
+    with hosted(Told(), "auto") as show:
         yield show
 
 
@@ -61,7 +61,7 @@ def test_the_clicker_works_in_the_audiences_window_of_this_browser_and_no_other(
     audience.keyboard.press("PageDown")
     expect(revealed(stranger, "9S")).to_be_visible()
     expect(performer.locator("#round")).to_contain_text("Round 1")
-    time.sleep(DOUBLE_CLICK)
+    time.sleep(DOUBLE_PRESS_SECONDS)
     audience.keyboard.press("ArrowRight")
     expect(performer.locator("#round")).to_contain_text("Round 2")
     expect(audience.locator('[data-card="9S"]')).to_have_count(0)
@@ -184,7 +184,7 @@ def test_cues_are_spoken_after_a_sound_check_and_never_beside_the_audiences_voic
 
 def test_the_qr_code_holds_the_performers_address_until_phones_are_unpaired(visit, monkeypatch):
     monkeypatch.setattr(qr, "lan_addresses", lambda: ["127.0.0.2"])
-    with hosted(Told(), "--lan") as show:
+    with hosted(Told(), lan=True) as show:
         page = visit(show.performer)
         with set_up(page, "Phone"):
             page.get_by_text("Show the code").click()
@@ -211,6 +211,6 @@ def test_a_phone_that_has_lost_cheney_says_so_and_is_still_paired_after_a_restar
             expect(page.locator("#awake")).to_contain_text("being kept awake")
         expect(page.locator(".offline-note")).to_be_hidden()
     expect(page.locator(".offline-note")).to_be_visible()
-    with hosted(Told(), "--port", str(urlsplit(show.performer).port)) as show:
+    with hosted(Told(), port=urlsplit(show.performer).port) as show:
         show.lay(row(ROW))
         expect(cued_card(page, "9S", "ready")).to_be_visible()

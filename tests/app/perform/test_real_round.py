@@ -6,7 +6,7 @@ import sys
 import time
 
 import cheney
-from cheney.round.engine import DOUBLE_CLICK
+from cheney.perform.timing import DOUBLE_PRESS_SECONDS
 from cheney.vision.table import View
 from tests.app.perform.hosting import cued_card, headline, revealed
 from tests.app.perform.real_cards import labelled, laid_again
@@ -29,6 +29,7 @@ def test_the_page_and_the_lines_agree(photos, recogniser, camera, visit, tmp_pat
 
     camera.show(five)
     command = [sys.executable, "-m", "cheney", "live", "--json", "--no-browser", "--port", "0"]
+    command += ["--convention", "rank-first", "--seat", "bottom"]
     with out.open("w") as stdout:
         live = subprocess.Popen([*command, "--act", "auto", "--source", camera.url], stdout=stdout)
     try:
@@ -39,7 +40,7 @@ def test_the_page_and_the_lines_agree(photos, recogniser, camera, visit, tmp_pat
         expect(cued_card(performer, layout.hidden, "ready")).to_be_visible()
         performer.keyboard.press("Space")
         expect(revealed(audience, layout.hidden)).to_be_visible()
-        time.sleep(DOUBLE_CLICK)
+        time.sleep(DOUBLE_PRESS_SECONDS)
         performer.keyboard.press("Space")
         expect(headline(performer)).to_have_text("Clear the table")
 

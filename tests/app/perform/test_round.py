@@ -219,7 +219,8 @@ class TestCorrections:
         play.see(row(ROW, row_doubts=[Doubt.GAP]))
         assert play.do("vouch").card == "9S"
         assert play.see(row("3S 7C KD AH", row_doubts=[Doubt.GAP])).tone != "ready"
-        assert play.see(row(ROW, [Doubt.MIRRORED])).choices == ()
+        (choice,) = play.see(row(ROW, [Doubt.MIRRORED])).choices
+        assert choice.command == "calibrate"
         assert play.do("vouch").tone != "ready"
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import cheney
-from cheney.round.engine import DOUBLE_CLICK
+from cheney.perform.timing import DOUBLE_PRESS_SECONDS
 from cheney.vision.table import View
 from tests.app.perform.eavesdropper import Eavesdropper
 from tests.app.perform.hosting import cued_card, headline, hosted, revealed, set_up
@@ -45,7 +45,7 @@ def tap(page, name):
 
 
 def signal(page):
-    time.sleep(DOUBLE_CLICK)
+    time.sleep(DOUBLE_PRESS_SECONDS)
     page.locator("#advance").click()
 
 
@@ -130,7 +130,7 @@ def test_the_secret_partner_is_cued_in_the_dark(deal, recogniser, visit, size, t
 def test_each_out_rescues_a_round(deal, recogniser, visit, size):
     layout, spy = deal.layout, Eavesdropper()
     first, *rest = layout.row
-    with hosted(recogniser, "--act", "assistant") as show:
+    with hosted(recogniser, "assistant") as show:
         performer, audience = visit(show.performer, size), visit(show.audience, size, prepare=spy)
         with set_up(performer, "The audience’s screen"):
             performer.get_by_label("Pace").select_option("quick")

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from cheney.demo.scenes import row
-from cheney.round.engine import DOUBLE_CLICK
+from cheney.perform.timing import DOUBLE_PRESS_SECONDS
 from tests.app.perform.eavesdropper import Eavesdropper
 from tests.app.perform.hosting import Told, cued_card, headline, hosted, revealed, set_up
 from tests.app.perform.playing import ROW
@@ -60,7 +60,7 @@ def test_a_phone_counts_out_the_positions_and_only_a_slide_signals_in_the_dark(v
         page.mouse.move(200, end)
         page.mouse.up()
 
-    with hosted(Told(), "--act", "assistant") as show:
+    with hosted(Told(), "assistant") as show:
         page = visit(show.performer, PHONE, prepare=with_vibration)
         with set_up(page, "Your cues"):
             page.get_by_label("Vibration").select_option("positions")
@@ -77,7 +77,7 @@ def test_a_phone_counts_out_the_positions_and_only_a_slide_signals_in_the_dark(v
         expect(page.locator("#peek")).to_contain_text("Safe to signal")
         bottom = PHONE["height"] - 20
         slide(bottom, bottom - 5)
-        time.sleep(DOUBLE_CLICK)
+        time.sleep(DOUBLE_PRESS_SECONDS)
         slide(400, bottom)
         slide(400, 20)
         expect(page.get_by_role("status")).to_have_text("Locked: safe to signal")

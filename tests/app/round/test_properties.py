@@ -10,6 +10,7 @@ from random import Random
 import pytest
 
 from cheney.perform.gate import audience_view
+from cheney.perform.presentation import Presentation
 from cheney.round import Act, Round
 from cheney.round import events as on
 from cheney.round.commentary import Commentary, report
@@ -33,7 +34,7 @@ RULES = [(variant, "rank-first") for variant in VARIANTS] + [
 ]
 CARD_ACTS = [act for act in Act if act is not Act.FOLDING]
 SEED = 0
-STAGING = Staging(table=True)
+STAGING = Presentation(Staging(table=True))
 LOST = "The picture is lost. Check the cable."
 
 
@@ -89,12 +90,12 @@ class Evening:
         self.round = after = before.after(event)
         self.check_ways_on()
         self.check_the_lock(before, event)
-        scene = audience_view(after, STAGING)
+        scene = audience_view(after, STAGING).as_json()
         if not after.revealed:
             assert scene.keys() == {"aloud", "scene", "lines"}
             assert scene["lines"] in PATTER[after.act].values()
             if isinstance(event, on.CameraEvent) and not before.locked:  # but for a new round
-                assert scene["scene"] in ("waiting", audience_view(before, STAGING)["scene"])
+                assert scene["scene"] in ("waiting", audience_view(before, STAGING).scene)
         assert 0 <= after.slide <= len(after.revealed.slides if after.revealed else ())
         if after.stalling and not before.stalling:
             assert isinstance(event, on.Signalled)
@@ -221,7 +222,7 @@ def test_each_deal_is_counted_once_and_only_its_own_card_is_revealed(variant, co
         if revealed := number == 1 or dice.random() < 0.8:
             assert evening.press() == [hidden]
             evening.press(after=0.2)
-            assert audience_view(evening.round, STAGING)["cards"] == [hidden]
+            assert audience_view(evening.round, STAGING).cards == (hidden,)
         number += 1
         if dice.random() < 0.6:
             evening.press() if revealed else evening.take(on.NextRound())

@@ -31,7 +31,7 @@ CHASED = Convention("suit-first", "CHSD")
 @pytest.fixture
 def server():
     with Server(0) as server:
-        add_questions(server)
+        add_questions(server, "/page")
         server.get("/s.js", lambda _: Response(SCRIPT, media_type="text/javascript"), public=True)
         server.get("/page", lambda _: HTMLResponse(PAGE))
         yield server
@@ -87,7 +87,7 @@ def test_the_finder_works_out_another_system_on_the_page(server, visit):
     ],
 )
 def test_answers_that_fit_nothing_are_refused(server, body, words):
-    status, text, _ = request(server.url("/conventions/find"), body)
+    status, text, _ = request(server.url("/page/conventions/find"), body)
     assert status == 400 and words in text
 
 

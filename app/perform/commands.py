@@ -1,11 +1,13 @@
-"""The performer's commands, as they arrive from a page, turned into the round's events."""
+"""The performer's commands, as they arrive from a page, turned into the pipeline's."""
 
 from enum import StrEnum
 from typing import TypeVar
 
+from cheney.pipeline import FirstCard
 from cheney.round import Act, Round
 from cheney.round import events as on
 from cheney.round.deal import Entry
+from cheney.round.on_table import OnTable
 from cheney.tricks.cards import plain
 from cheney.tricks.notation import parse_card, parse_slots
 from cheney.web.channel import Command, CommandError
@@ -14,11 +16,15 @@ _LAST_ROUND = 9999
 Option = TypeVar("Option", bound=StrEnum)
 
 
-def event_of(command: Command, round: Round, time: float, lock_first: bool = False) -> on.Event:
+class IgnoredError(CommandError):
+    """A press did nothing. A program is told so; a page has no need to be."""
+
+
+def event_of(command: Command, round: Round, lock_first: bool = False) -> on.Event | FirstCard:
     """The event that a command stands for. Raises a `CheneyError` if it makes no sense."""
     match command:
         case {"do": "advance"}:
-            return on.Signalled(time, lock_first)
+            return on.Signalled(lock_first=lock_first)
         case {"do": "lock"}:
             return on.Locked()
         case {"do": on.Out.BEST | on.Out.OTHER_END as out, "value": None | str() as named}:
@@ -32,7 +38,7 @@ def event_of(command: Command, round: Round, time: float, lock_first: bool = Fal
         case {"do": "back"}:
             return on.Undone()
         case {"do": "next"}:
-            return on.NextRound(time)
+            return on.NextRound()
         case {"do": "restart"}:
             return on.Restarted()
         case {"do": "vouch"}:
@@ -51,6 +57,8 @@ def event_of(command: Command, round: Round, time: float, lock_first: bool = Fal
             return on.CardChosen(parse_card(card))
         case {"do": "fold", "value": str(choice)}:
             return on.FoldChosen(choice)
+        case {"do": "first", "value": str(card)}:
+            return FirstCard(_as_read(_entries(card)[0], round))
         case {"do": "enter", "card": str(card)}:
             return on.Entered(_entries(card)[0])
         case {"do": "lay", "value": str(row)}:
@@ -75,3 +83,12 @@ def _entries(text: str) -> tuple[Entry, ...]:
     if not slots:
         raise CommandError("Name a card, such as 9S.")
     return tuple(plain(slot) for slot in slots)
+
+
+def _as_read(card: Entry, round: Round) -> Entry:
+    """What the camera calls a card on the table, which the performer may have corrected."""
+    if isinstance(cards := round.cards, OnTable):
+        for read, corrected in zip(cards.read.sightings, cards.table.sightings, strict=True):
+            if corrected.card == card and read.card:
+                return read.card
+    return card
