@@ -5,7 +5,7 @@ from itertools import count
 
 from cheney.pipeline.deal import Deal, Milestone, RestingRow
 from cheney.pipeline.snapshot import Tracking
-from cheney.round import Act, Check, Declined, Folding, Round
+from cheney.round import Act, Check, Declined, Folding, Round, table_of
 from cheney.round.deal import NEW_DEAL, Hand, InPlay, has_row, is_clear, laid, strangers
 from cheney.round.deciding import row_of
 from cheney.round.events import Event, Intake, Renumbered, Restarted, from_camera
@@ -181,7 +181,7 @@ class DealFinder:
             self._deal_again(last, state, hand)
         if not (is_hand or table.faces or has_row(table, trick)) and is_clear(table):
             self._clear()
-        elif deal := self._owner(table, state.time):
+        elif deal := self._owner(table_of(hand) if is_hand else table, state.time):
             self._shown = deal.id
             cleared = deal.cleared and bool(deal.rows) and not has_row(table, trick)
             deal = replace(deal, cards=deal.cards.union(table.cards, hand * is_hand))
@@ -192,7 +192,7 @@ class DealFinder:
         """Whether a hand begins another try, and is not the hidden card turned up by its row."""
         if self.round.intake is not Intake.TABLE:
             return bool(deal.hand)
-        return self._as_cleared is not None or bool(strangers(hand, deal.hand or hand))
+        return self._as_cleared is not None or len(strangers(hand, deal.hand or hand)) >= NEW_DEAL
 
     def _deal_again(self, last: Deal, state: Settled, hand: Hand) -> None:
         """Begin another try. What passed for a row since the clearing was a pause in dealing."""

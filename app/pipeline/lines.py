@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from cheney.round import Declined, Folding, Outcome, Round, words
+from cheney.round import Act, Declined, Folding, Outcome, Refusal, Reveal, Round, words
 from cheney.round.deal import Entry
 from cheney.round.events import Event, from_camera
 from cheney.round.in_turn import InTurn
@@ -67,31 +67,53 @@ class LineWriter:
         self.round = round
         self._last = Line(Table(), words.MOVING)
         self._withheld = False
+        self._waiting: Declined | None = None
+        """What stands in for a card while its row may yet become a hand."""
+
+    @property
+    def outcome(self) -> Outcome:
+        """The answer that stands."""
+        return self._waiting or self.round.outcome
 
     def configure(self, event: Event) -> None:
         """Take a change of settings."""
         self.round = self.round.after(event)
 
     def write(
-        self, settled: Settled | None, issued: Settled | None, time: float, trouble: str | None
+        self,
+        settled: Settled | None,
+        issued: Settled | None,
+        time: float,
+        trouble: str | None,
+        ended: bool = False,
     ) -> Line | None:
         """A line for a new state, for a lost picture, and for an answer that can be given again."""
         line = None
         if state := issued or (settled if self._withheld else None):
             self.round = self.round.after(from_camera(state))
+            self._waiting = None if ended else self._awaited(time)
             line = self._line(state.table, state.time if issued else time)
         self.round = self.round.after(from_camera(settled, trouble))
         if trouble:
+            self._waiting = None
             line = self._line(Table(), time)
         if line is None or self._repeats(line):
             return None
-        self._last, self._withheld = line, bool(trouble) or line.outcome == words.COVERED
+        self._last = line
+        self._withheld = bool(trouble or self._waiting) or line.outcome == words.COVERED
         return line
+
+    def _awaited(self, time: float) -> Declined | None:
+        cards, round = self.round.cards, self.round
+        could_be_hand = round.act is Act.AUTO and isinstance(round.outcome, Reveal)
+        if could_be_hand and isinstance(cards, InTurn) and time < cards.fifth_due:
+            return Declined(Refusal.MAY_BE_A_HAND, cards.entries)
+        return None
 
     def _line(self, table: Table, time: float) -> Line:
         cards = self.round.cards
         so_far = cards.entries if isinstance(cards, InTurn) else None
-        return Line(table, self.round.outcome, time, so_far)
+        return Line(table, self.outcome, time, so_far)
 
     def _repeats(self, line: Line) -> bool:
         if line.outcome != self._last.outcome:

@@ -190,10 +190,11 @@ class Pipeline:
     def _publish(self, tracking: Tracking) -> Snapshot:
         """Give a step to the performer's round, the lines and the deals."""
         settled, issued, trouble = tracking.settled, tracking.issued, tracking.trouble
+        ended = tracking.state is SourceState.ENDED
         if issued and not self._paused:
             self._round = self._round.after(from_camera(issued))
         self._round = self._round.after(from_camera(None if self._paused else settled, trouble))
-        line = self._lines.write(settled, issued, tracking.time, trouble)
+        line = self._lines.write(settled, issued, tracking.time, trouble, ended)
         happened = self._deals.follow(tracking)
         return Snapshot(
             **_fields(tracking),
@@ -201,7 +202,7 @@ class Pipeline:
             handling=self._handling,
             round=self._round,
             line=line,
-            outcome=self._lines.round.outcome,
+            outcome=self._lines.outcome,
             deal=self._deals.deal,
             in_view=self._deals.in_view,
             happened=happened,

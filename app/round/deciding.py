@@ -13,7 +13,7 @@ from cheney.tricks.five_card.trick import Trick
 from cheney.tricks.five_card.variants import CLASSIC
 from cheney.tricks.folding.grid import ACES, Group, judge, judge_both
 from cheney.tricks.results import Reading
-from cheney.vision.table import ORDER_DOUBTS, Doubt, Row, Sighting, Table
+from cheney.vision.table import CAMERA_DOUBTS, ORDER_DOUBTS, Doubt, Row, Sighting, Table
 
 
 class Act(StrEnum):
@@ -36,6 +36,8 @@ class Act(StrEnum):
         return self in (Act.ASSISTANT, Act.CHECK)
 
 
+_ABOUT_NAMES = {Doubt.UNSURE, *CAMERA_DOUBTS}
+"""Doubts about which cards these are, but not about how many."""
 _WANTED = {
     Act.ASSISTANT: Refusal.WANTS_HAND,
     Act.MAGICIAN: Refusal.WANTS_ROW,
@@ -56,7 +58,8 @@ def answer(
     `hand` is the hand just seen, against which a row of its cards is checked. `earlier` is the
     first picture of a two-picture check.
     """
-    if table.doubts:
+    is_crowd = len(table.faces) > trick.hand_size and not table.grid and act is not Act.FOLDING
+    if table.doubts and not (is_crowd and _ABOUT_NAMES.issuperset(table.doubts)):
         return Declined(table.doubts[0])
     try:
         if table.grid is not None or act is Act.FOLDING:
@@ -146,7 +149,9 @@ def row_of(table: Table, trick: Trick) -> Row | Declined:
         code = Refusal.LONG_ROW if len(slots) > trick.row_size else Refusal.SHORT_ROW
         return Declined(code, count=len(slots), hand_size=trick.hand_size)
     if table.row_doubts:
-        return Declined(table.row_doubts[0], _shown(slots[:1] + slots[-1:]))
+        faces = tuple(seen for seen in slots if seen.card)
+        ends = faces if faces and slots[0].face_down and slots[-1].face_down else slots
+        return Declined(table.row_doubts[0], _shown(ends[:1] + ends[-1:]))
     return slots
 
 

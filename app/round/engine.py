@@ -1,28 +1,21 @@
-"""The round: all that cheney remembers of a trick. It has no I/O, thread or clock."""
+"""How a round goes from one state to the next. It has no I/O, thread or clock."""
 
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import reduce
 from math import inf
 
 from cheney.round import events as on
-from cheney.round import words
-from cheney.round.deal import Entry, Hand, InPlay, RoundError, is_clear
+from cheney.round.deal import NEW_DEAL, Entry, Hand, InPlay, RoundError, is_clear, strangers
 from cheney.round.deciding import Act
 from cheney.round.events import Intake
 from cheney.round.folding import FoldingAct
 from cheney.round.in_turn import InTurn
 from cheney.round.ledger import Ledger
 from cheney.round.on_table import OnTable
-from cheney.round.outcomes import Check, Declined, Outcome, Reveal
-from cheney.round.outs import find_outs
-from cheney.round.position import Phase, Position, assess, stopped
-from cheney.round.refusals import Refusal
+from cheney.round.position import Phase, assess
 from cheney.round.rescue import around_the_reveal, breaks_the_lock
-from cheney.round.revelation import Revelation
-from cheney.tricks.cards import AnyCard, Down
-from cheney.tricks.five_card.trick import Trick
-from cheney.tricks.five_card.variants import CLASSIC
-from cheney.tricks.folding.grid import ACES, Group
+from cheney.round.state import RoundState
+from cheney.tricks.cards import Down
 from cheney.tricks.folding.guide import Guide
 from cheney.vision.table import Table
 
@@ -31,123 +24,8 @@ DOUBLE_CLICK = 0.7
 
 
 @dataclass(frozen=True)
-class Round:
-    """The round being played. `after` gives the state that follows an event.
-
-    Only the performer sets `revealed`: by `Signalled`, or on a stall by an out.
-    """
-
-    trick: Trick = CLASSIC
-    """With this round's number and extra signal."""
-    act: Act = Act.AUTO
-    group: Group = ACES
-    intake: Intake = Intake.TABLE
-    camera: on.CameraEvent = field(default_factory=on.TableUnsettled)
-    """The camera's last word."""
-    cards: OnTable | InTurn = field(default_factory=OnTable)
-    folding: FoldingAct | None = None
-    ledger: Ledger = field(default_factory=Ledger)
-    chosen: AnyCard | None = None
-    revealed: Revelation | None = None
-    stalling: bool = False
-    pressed_at: float = -inf
-    locked: Position | None = None
-    """The position that the performer holds, whatever the camera sees since."""
-    missed: Hand = ()
-    """The cards that were revealed in this round, and were wrong."""
-    slide: int = 0
-    """Which slide of the explanation is shown, from 1."""
-    standing_in: bool = False
-    """The cards come by hand only because the camera was lost."""
-    resumed: bool = False
-    """The camera has taken over again."""
-
-    def __post_init__(self) -> None:
-        if self.act is Act.FOLDING and self.folding is None:
-            object.__setattr__(self, "folding", FoldingAct(Guide(self.group)))
-
-    @cached_property
-    def position(self) -> Position:
-        """What the cards amount to, as they last lay at rest."""
-        if self.revealed:
-            return stopped(Phase.REVEALED, words.REVEALED)
-        if self.folding:
-            return self.folding.position
-        if self.locked:
-            return self.locked
-        # Cards that come one by one are given on purpose: only a change of meaning bars them.
-        barring = isinstance(self.cards, OnTable) or self.trick.follows_round
-        if barring and self.ledger.is_spent(self.cards.deal, self.trick):
-            return stopped(Phase.SPENT, words.SPENT)
-        return assess(self.cards.deal, self.trick, self.act, self.chosen)
-
-    @property
-    def unseen(self) -> Declined | None:
-        """Why the camera cannot confirm the position just now."""
-        if self.locked:
-            return None
-        if isinstance(self.cards, InTurn):
-            return self.cards.problem
-        if isinstance(self.camera, on.TableUnsettled):
-            return self.no_picture or words.MOVING
-        return words.COVERED if self.camera.covered else None
-
-    @property
-    def no_picture(self) -> Declined | None:
-        """The camera's trouble, while its picture is lost."""
-        trouble = self.camera.trouble if isinstance(self.camera, on.TableUnsettled) else None
-        return Declined(Refusal.NO_PICTURE, text=trouble) if trouble else None
-
-    @property
-    def hitch(self) -> Declined | None:
-        """Why the signal would not reveal, and the way on. None when it would."""
-        position = self.position
-        if position.reading and position.reading.hidden in self.missed:
-            return words.MISSED
-        return position.hitch or (None if self.folding else self.unseen)
-
-    @property
-    def revelation(self) -> Revelation | None:
-        """What the signal would show the audience."""
-        if self.hitch:
-            return None
-        if reading := self.position.reading:
-            return Revelation.of_reading(reading, self.trick)
-        return Revelation.of_group(self.group)
-
-    @property
-    def can_lock(self) -> bool:
-        """Whether a row is certain, and not yet locked."""
-        return not (self.hitch or self.locked or self.folding)
-
-    @property
-    def stuck(self) -> bool:
-        """Whether the audience waits for a card that the signal would not reveal."""
-        waiting = (self.stalling or self.missed) and not (self.revealed or self.folding)
-        return bool(waiting and self.hitch)
-
-    @property
-    def outs(self) -> dict[on.Out, Revelation]:
-        """The readings to fall back on. Covered and spent cards give none."""
-        if not self.stuck or self.unseen == words.COVERED or self.position.phase is Phase.SPENT:
-            return {}
-        outs = find_outs(self.cards.deal, self.trick, self.ledger.row, self.position.layout)
-        return {out: one for out, one in outs.items() if one.cards[0] not in self.missed}
-
-    @property
-    def outcome(self) -> Outcome:
-        """The answer to the table in view, in the part that the act plays."""
-        position, outcome, unseen = self.position, self.position.outcome, self.unseen
-        if self.intake is Intake.SINGLY:
-            unseen = self.no_picture or unseen
-        if unseen and (unseen != words.COVERED or isinstance(outcome, Reveal | Check)):
-            return unseen
-        if isinstance(outcome, Check) and self.act in (Act.ASSISTANT, Act.MAGICIAN):
-            if position.reading is None:
-                return position.hitch or outcome
-            reveal = Reveal(position.reading, self.trick, outcome.slots)
-            return reveal if self.act is Act.MAGICIAN else words.ROW_LAID
-        return outcome
+class Round(RoundState):
+    """A round's state, with `after` to give the state that follows an event."""
 
     def seeing(self, table: Table) -> "Round":
         """The state once this table has settled."""
@@ -195,7 +73,8 @@ class Round:
             case on.Vouched():
                 return self
             case on.Recast(act, intake):
-                state = self._next() if self.revealed else self
+                is_over = self.position.phase is Phase.FINISHED and intake is not self.intake
+                state = self._next() if self.revealed or is_over else self
                 return state._recast(act, state.intake if intake is self.intake else intake)
             case on.Renumbered(number):
                 return replace(self, trick=self.trick.at_round(number))
@@ -215,14 +94,22 @@ class Round:
                 return replace(self, cards=cards.correcting(place, entry), ledger=ledger)
             case on.Entered() | on.RowEntered() if folding or self.revealed:
                 raise RoundError("No card is wanted now. Begin the next round first.")
-            case on.Entered(entry) if isinstance(cards, InTurn):
-                return replace(self, cards=cards.entering(entry))
-            case on.Entered():
-                by_hand = replace(self._recast(self.act, Intake.TYPED), standing_in=True)
-                return by_hand._obeying(event)
+            case on.Entered(entry):
+                return self._entering(entry)
             case on.RowEntered(row) if isinstance(cards, InTurn):
                 return replace(self, cards=cards.laying(row))
         raise RoundError("That cannot be done now. Reload the page if it happens again.")
+
+    def _entering(self, entry: Entry) -> "Round":
+        """Take a card from the keypad, which stands in for the camera if that was in use."""
+        if not isinstance(self.cards, InTurn):
+            state = self._next() if self.position.phase is Phase.FINISHED else self
+            return replace(state._recast(self.act, Intake.TYPED), standing_in=True)._entering(entry)
+        cards = self.cards.entering(entry)
+        row = cards.deal.table.cards
+        if self.standing_in and cards.hand and len(strangers(row, cards.hand)) >= NEW_DEAL:
+            return reduce(Round._entering, row, self._next())  # dealt while the camera was lost
+        return replace(self, cards=cards)
 
     def _signalled(self, time: float | None) -> "Round":
         """Reveal, or stall. The signal is not kept, or a pause in the deal could fire it."""
@@ -244,7 +131,17 @@ class Round:
             return self._taking_over(table) if self.standing_in else self
         if isinstance(cards, OnTable):
             return self._following(cards.watching(table))
-        return self if self.revealed or self.locked else replace(self, cards=cards.watching(table))
+        return self if self.locked and not self.revealed else self._taking_turns(cards, self.camera)
+
+    def _taking_turns(self, cards: InTurn, camera: on.TableSettled) -> "Round":
+        """Take a card that is shown, and begin the next round if it is of another deal."""
+        shown = self.revealed.cards if self.revealed else ()
+        cards = cards.watching(camera.table, camera.time, closed=bool(self.revealed))
+        if not (arrivals := cards.next_deal(shown)):
+            return replace(self, cards=cards)
+        state = self._next(spending=bool(self.revealed))
+        fresh = InTurn(state.trick, self.act.needs_hand)
+        return replace(state, cards=fresh.replaying(arrivals, camera.table))
 
     def _taking_over(self, table: Table) -> "Round":
         """Go back to the camera once it sees another deal than the one that was entered."""

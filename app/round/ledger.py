@@ -7,7 +7,7 @@ from cheney.round.deciding import row_of
 from cheney.round.outcomes import Declined
 from cheney.round.position import Phase
 from cheney.tricks.five_card.trick import Trick
-from cheney.vision.table import Table
+from cheney.vision.table import ORDER_DOUBTS, Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +65,7 @@ class Ledger:
         """Count the deal once its hand, or a row that the act can read, has been seen."""
         table = deal.table
         counts = phase not in (Phase.WAITING, Phase.UNPLAYABLE, Phase.STRANGER)
-        if not (counts and _is_whole(table, trick)):
+        if not (phase is Phase.READY or (counts and _is_whole(table, trick))):
             return self
         # Capped, so that a hand which is replaced card by card becomes a new deal.
         room = max(0, trick.hand_size - len(self.played))
@@ -73,7 +73,8 @@ class Ledger:
         if phase is Phase.READY:
             return replace(noted, row=laid(table, trick), cleared=False)
         # What passed for a row before the hand was whole was only a pause in dealing.
-        return noted if noted == self else replace(noted, row=(), cleared=False)
+        is_another_try = self.cleared and len(table.faces) == trick.hand_size
+        return replace(noted, row=(), cleared=False) if noted != self or is_another_try else noted
 
     def allowing(self, cards: Hand) -> "Ledger":
         """Take a correction's cards into the deal, so that correcting never begins another."""
@@ -85,8 +86,9 @@ class Ledger:
 
 
 def _is_whole(table: Table, trick: Trick) -> bool:
-    """Whether the table is a hand or a row, beyond doubt."""
+    """Whether the table is a hand or a row, beyond any doubt but that of its order."""
     if table.grid or not is_clear(table):
         return False
-    is_row = has_row(table, trick) and not isinstance(row_of(table, trick), Declined)
-    return is_row or len(table.faces) == trick.hand_size
+    slots = row_of(table, trick)
+    is_row = not isinstance(slots, Declined) or slots.code in ORDER_DOUBTS
+    return (is_row and has_row(table, trick)) or len(table.faces) == trick.hand_size

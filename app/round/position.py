@@ -14,6 +14,8 @@ from cheney.tricks.five_card.trick import Trick
 from cheney.tricks.results import Layout, Reading
 from cheney.vision.table import Doubt, Table
 
+_MAY_HIDE_A_CARD = Doubt.COVERED, Doubt.OFF_PICTURE
+
 
 class Phase(Enum):
     """The kinds of position."""
@@ -104,7 +106,7 @@ def _with_hand(
     cued = next(iter(following if deal.in_turn and following else layouts), None)
     cued = cued if act.assists else None
     if has_row(table, trick):
-        outcome = _check(table, trick, hand)
+        outcome = _check(deal, trick, hand)
         if isinstance(outcome, Check):
             return _checked(outcome, deal, hand, cued, chosen)
         assert isinstance(outcome, Declined)
@@ -134,7 +136,12 @@ def _so_far(table: Table) -> Declined:
     return Declined(Refusal.WANTS_NEXT_CARD if cards else Refusal.WANTS_FIRST_CARD, cards)
 
 
-def _check(table: Table, trick: Trick, hand: Hand) -> Outcome:
+def _check(deal: InPlay, trick: Trick, hand: Hand) -> Outcome:
+    table = deal.table
+    if not (deal.left_lying or trick.turns_cards):
+        # The four were laid anew and the fifth is known, so it matters not what else lies near.
+        doubts = tuple(doubt for doubt in table.row_doubts if doubt not in _MAY_HIDE_A_CARD)
+        table = replace(table, row_doubts=doubts)
     if table.row_doubts == (Doubt.GAP,) and not trick.turns_cards:
         # If the row names the card that is missing, a gap is only the place where that card lay.
         closed = answer(replace(table, row_doubts=()), trick, Act.CHECK, hand=hand)

@@ -41,6 +41,7 @@ class Refusal(Enum):
     WRONG_CARD = auto()
     WANTS_FIRST_CARD = auto()
     WANTS_NEXT_CARD = auto()
+    MAY_BE_A_HAND = auto()
     SEVERAL = auto()
     SLIP = auto()
     WHICH_JOKER = auto()
@@ -96,6 +97,7 @@ _FOR_A_TERMINAL: dict[Refusal | Doubt, str] = {
     Refusal.WRONG_CARD: "The spectator chose {cards}. Hide that card.",
     Refusal.WANTS_FIRST_CARD: "No card has been shown. Show the cards one at a time.",
     Refusal.WANTS_NEXT_CARD: "So far: {cards}. Show the next card.",
+    Refusal.MAY_BE_A_HAND: "So far: {cards}. Waiting to see whether another card follows.",
     Refusal.SEVERAL: "Several new cards came at once. Show them one at a time, in order.",
     Refusal.SLIP: "Undo it. The row can go {cards}.",
     Refusal.WHICH_JOKER: "A camera cannot tell which joker that is. Replace it, or type the cards.",

@@ -1,18 +1,18 @@
 """The round's events around the reveal: the lock, the outs, the second try and the explanation."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 from cheney.round import events as on
 from cheney.round.deal import NEW_DEAL, RoundError
 from cheney.round.revelation import Revelation
+from cheney.round.state import RoundState
 from cheney.vision.table import Table
 
-if TYPE_CHECKING:
-    from cheney.round.engine import Round
+State = TypeVar("State", bound=RoundState)
 
 
-def around_the_reveal(round: "Round", event: on.Event) -> "Round | None":
+def around_the_reveal(round: State, event: on.Event) -> State | None:
     """The round after such an event. None for an event that is about the cards."""
     revealed = round.revealed
     match event:
@@ -42,7 +42,7 @@ def around_the_reveal(round: "Round", event: on.Event) -> "Round | None":
     return None
 
 
-def breaks_the_lock(round: "Round", table: Table) -> bool:
+def breaks_the_lock(round: RoundState, table: Table) -> bool:
     """Whether cards in view, even doubtful ones, cannot be of the deal whose row is locked."""
     reading = round.locked.reading if round.locked and not round.revealed else None
     if reading is None or (round.intake is on.Intake.TYPED and not round.standing_in):
@@ -52,7 +52,7 @@ def breaks_the_lock(round: "Round", table: Table) -> bool:
     return len(others) >= (1 if round.intake is on.Intake.SINGLY else NEW_DEAL)
 
 
-def _taken_back(round: "Round") -> "Round | None":
+def _taken_back(round: State) -> State | None:
     if round.slide:
         return replace(round, slide=round.slide - 1)
     if round.revealed or round.stalling:
