@@ -10,23 +10,15 @@ from cheney.camera.live import Live
 from cheney.pipeline import Pipeline, Snapshot
 from cheney.storage.recording import RecordingFolder
 from cheney.vision.sources.shots import Shot, Source
-from cheney.vision.table import View
-from cheney.vision.track.settle import Reader
 
 
 class RecordedLive(Live):
     """Records to a new folder. A full disk is reported, and ends the recording but not the show."""
 
     def __init__(
-        self,
-        source: Source,
-        recogniser: Pipeline | Reader,
-        view: View,
-        hand_size: int,
-        parent: Path,
-        report: Callable[[str], None],
+        self, source: Source, pipeline: Pipeline, parent: Path, report: Callable[[str], None]
     ) -> None:
-        super().__init__(source, recogniser, view, hand_size)
+        super().__init__(source, pipeline)
         self._recording = RecordingFolder(parent)
         self.folder = self._recording.folder
         self._report = report

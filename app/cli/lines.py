@@ -3,19 +3,16 @@
 import argparse
 
 from cheney.cli.output import print_json
-from cheney.round.commentary import Remark, describe, report
+from cheney.pipeline import Line
 from cheney.vision.sources.inputs import printable
 
 
-def print_line(options: argparse.Namespace, source: str, remark: Remark) -> None:
+def print_line(options: argparse.Namespace, source: str, line: Line) -> None:
     """Print what was read and what came of it, as `--json` and `--explain` ask."""
-    table, outcome, time = remark.table, remark.outcome, remark.time
     if options.json:
-        when = {} if time is None else {"time": round(time, 3)}
-        print_json(
-            {"source": source, **when, **describe(table), **report(outcome, options.explain)}
-        )
+        print_json({"source": source, **line.as_json(options.explain)})
         return
+    table, outcome, time = line.table, line.outcome, line.time
     counts = {"face down": table.face_down, "unread": table.unread}
     seen = [" ".join(map(str, table.cards)), *(f"{n} {what}" for what, n in counts.items() if n)]
     where = printable(source) + ("" if time is None else f" at {time:.1f} s")

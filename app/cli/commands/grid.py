@@ -11,10 +11,10 @@ from cheney.cli.output import add_json_option
 from cheney.cli.recognition import add_recognition_options, recogniser_from
 from cheney.cli.trick_options import add_explain_option, add_group_option, group_from
 from cheney.cli.watching import add_view_options, view_from
+from cheney.pipeline import Line
 from cheney.render.overlay import draw_overlay
 from cheney.render.overlay.files import OverlayFolder
 from cheney.round import Act, Folding, Outcome, answer
-from cheney.round.commentary import Remark
 from cheney.vision.sources.inputs import Input
 from cheney.vision.sources.pictures import load_picture
 
@@ -44,7 +44,7 @@ def run(options: argparse.Namespace) -> int:
         frame = load_picture(found.path)
         table = recogniser.see(frame, view)
         outcome = answer(table, act=Act.FOLDING, group=group, earlier=earlier)
-        print_line(options, str(found.path), Remark(table, outcome))
+        print_line(options, str(found.path), Line(table, outcome))
         if overlays:
             overlays.save(found, draw_overlay(frame, table, outcome, view))
         if isinstance(outcome, Folding) and outcome.judgement.cards and not options.json:

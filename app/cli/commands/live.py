@@ -5,23 +5,21 @@ With --window, the overlay is shown in a plain window instead, and q ends it.
 
 import argparse
 from contextlib import AbstractContextManager, ExitStack, suppress
+from functools import partial
 from pathlib import Path
 
-from cheney.camera.live import Live, Status
+from cheney.camera.live import Live
+from cheney.camera.overlay import overlay_of
 from cheney.camera.window import Window, require_display
 from cheney.cli.lines import print_line
 from cheney.cli.output import add_json_option, complain, print_json
 from cheney.cli.recognition import add_recognition_options, recogniser_from
-from cheney.cli.seating import remembered_view
-from cheney.cli.trick_options import add_act_options, round_from
+from cheney.cli.trick_options import add_act_options, name_default_convention, round_from
 from cheney.cli.watching import add_source_options, camera_page, live_from, running, until_stopped
 from cheney.perform.show import AUDIENCE, PERFORMER, performing
-from cheney.pipeline import SetTrick
-from cheney.render.overlay import draw_overlay
-from cheney.round import Act, Round
-from cheney.round.commentary import Commentary
+from cheney.pipeline import Snapshot
+from cheney.round import Act
 from cheney.storage.conventions import default_name
-from cheney.vision.table import Table
 from cheney.web.network import add_server_options, open_in_browser
 from cheney.web.server import Server
 
@@ -42,83 +40,62 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     with suppress(KeyboardInterrupt), ExitStack() as stack:
-        round = round_of_the_lines(options)
+        round = round_from(argparse.Namespace(**vars(options) | {"act": options.act or Act.AUTO}))
         if options.window:
             require_display()
-        hand_size = round.trick.hand_size
-        live = live_from(options, recogniser_from(options), remembered_view(options), hand_size)
+        live = live_from(options, recogniser_from(options), round)
         pages = not options.window or options.port is not None or options.lan
         pages = pages or options.source == "browser"
         if pages:
             server = stack.enter_context(Server(options.port, options.lan))
-            stack.enter_context(show_from(options, server, live, round))
+            stack.enter_context(_show(options, server, live))
             camera = stack.enter_context(camera_page(server, live, options))
-            _announce(server.url(PERFORMER), server.url(AUDIENCE), camera, options)
+            _announce(server, camera, options)
+        name_default_convention(options)
         # While there is an audience's page, this terminal may be on the projector too.
-        reporter = _Reporter(live, Commentary(round), options, printing=options.json or not pages)
+        printing = options.json or not pages
+        live.subscribe(partial(_report, options, live.source.name, printing))
         stack.enter_context(live)
         if options.window:
-            _run_window(live, reporter, options)
+            _run_window(live, options)
         else:
             until_stopped(live, options)
     return 0
 
 
-def round_of_the_lines(options: argparse.Namespace) -> Round:
-    """The round that the terminal and the window follow."""
-    return round_from(argparse.Namespace(**vars(options) | {"act": options.act or Act.AUTO}))
-
-
-def show_from(
-    options: argparse.Namespace, server: Server, live: Live, round: Round
-) -> AbstractContextManager[None]:
-    """The show that the options describe."""
-    name = Path(options.convention or default_name()).stem
+def _show(options: argparse.Namespace, server: Server, live: Live) -> AbstractContextManager[None]:
+    name, is_demo = Path(options.convention or default_name()).stem, options.source == "demo"
     # The demo deals all five in view, which is the secret partner's routine.
-    act = round.act if options.act else Act.ASSISTANT if options.source == "demo" else None
-    asks = not (options.convention or options.source == "demo")
-    live.send(SetTrick(round.trick))
-    return performing(server, live, act, convention=name, asks=asks)
+    act = Act(options.act) if options.act else Act.ASSISTANT if is_demo else None
+    return performing(server, live, act, convention=name, asks=not (options.convention or is_demo))
 
 
-class _Reporter:
-    """Prints each new state, and keeps what the window should show."""
-
-    def __init__(
-        self, live: Live, commentary: Commentary, options: argparse.Namespace, printing: bool
-    ) -> None:
-        self.to_draw = commentary.to_draw(Table())
-        self._time = 0.0
-        self._source, self._commentary = live.source.name, commentary
-        self._options, self._printing = options, printing
-        live.subscribe(self._hear)
-
-    def _hear(self, status: Status) -> None:
-        self._time = status.shot.time if status.shot else self._time
-        remark = self._commentary.hear(status.settled, status.issued, self._time, status.trouble)
-        if remark and status.trouble:
-            complain(status.trouble)
-        if remark and self._printing and (self._options.json or not status.trouble):
-            print_line(self._options, self._source, remark)
-        self.to_draw = self._commentary.to_draw(status.current)
+def _report(options: argparse.Namespace, source: str, printing: bool, snapshot: Snapshot) -> None:
+    if snapshot.line and snapshot.trouble:
+        complain(snapshot.trouble)
+    if snapshot.line and printing and (options.json or not snapshot.trouble):
+        print_line(options, source, snapshot.line)
 
 
-def _announce(
-    performer: str, audience: str, camera: dict[str, str], options: argparse.Namespace
-) -> None:
+def _announce(server: Server, camera: dict[str, str], options: argparse.Namespace) -> None:
+    addresses = {"performer": server.url(PERFORMER), "audience": server.url(AUDIENCE)}
+    if options.lan:
+        addresses["phone"] = server.phone_url(PERFORMER)
     if options.json:
-        print_json({"performer": performer, "audience": audience, **camera})
+        print_json(addresses | camera)
     else:
-        print(f"Performer: {performer}\nAudience:  {audience}\nCtrl-C ends the show.", flush=True)
+        for page, address in addresses.items():
+            print(f"{page.capitalize() + ':':10} {address}")
+        print("Ctrl-C ends the show.", flush=True)
     if not (options.no_browser or options.window):
-        open_in_browser(performer)
+        open_in_browser(addresses["performer"])
 
 
-def _run_window(live: Live, reporter: _Reporter, options: argparse.Namespace) -> None:
+def _run_window(live: Live, options: argparse.Namespace) -> None:
     shot = drawn = None
     with Window() as window:
         while running(live, options) and not window.dismissed():
-            shot = live.next_shot(shot, timeout=0.05) or shot
-            if shot and drawn != (shot, reporter.to_draw):
-                drawn = shot, reporter.to_draw
-                window.show(draw_overlay(shot.frame, *drawn[1], live.view, longest=1280))
+            shot, snapshot = live.next_shot(shot, timeout=0.05) or shot, live.snapshot
+            if shot and drawn != (shot, snapshot):
+                drawn = shot, snapshot
+                window.show(overlay_of(snapshot, shot.frame, longest=1280))

@@ -4,16 +4,15 @@ import argparse
 from contextlib import nullcontext
 from pathlib import Path
 
-from cheney.camera.replay import Replay
+from cheney.camera.overlay import add_overlay, overlay_of
 from cheney.cli.lines import print_line
 from cheney.cli.memory import memory_errors
 from cheney.cli.output import add_json_option, complain
 from cheney.cli.recognition import add_recognition_options, recogniser_from
-from cheney.cli.trick_options import add_act_options, round_from
-from cheney.cli.watching import add_view_options, view_from
-from cheney.render.overlay import draw_overlay
+from cheney.cli.trick_options import add_act_options, name_default_convention, round_from
+from cheney.cli.watching import add_handling_option, add_view_options, file_seating, handling_from
+from cheney.pipeline import Pipeline, Snapshot
 from cheney.render.overlay.files import OverlayFolder, is_overlay_in
-from cheney.round.commentary import Remark
 from cheney.tricks.errors import CheneyError
 from cheney.vision.sources.inputs import FileError, Input, find_inputs
 from cheney.vision.sources.pictures import load_picture
@@ -34,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_json_option(parser)
     add_view_options(parser)
+    add_handling_option(parser)
     add_act_options(parser)
     add_recognition_options(parser)
 
@@ -72,26 +72,35 @@ class _Reading:
     def __init__(self, options: argparse.Namespace) -> None:
         self._options = options
         self._round = round_from(options)
-        self._view = view_from(options)
+        self._handling = handling_from(options)
         self._recogniser = recogniser_from(options)
+        self._has_printed = False
 
     def picture(self, found: Input, overlays: OverlayFolder | None) -> None:
         frame = load_picture(found.path)
-        table = self._recogniser.see(frame, self._view)
-        outcome = self._round.seeing(table).outcome
-        print_line(self._options, str(found.path), Remark(table, outcome))
+        snapshot = self._pipeline(found).still(frame)
+        self._print(str(found.path), snapshot)
         if overlays:
-            overlays.save(found, draw_overlay(frame, table, outcome, self._view))
+            overlays.save(found, overlay_of(snapshot, frame))
 
     def video(self, found: Input, overlays: OverlayFolder | None) -> None:
-        video = Video(found.path)
-        replay = Replay(self._recogniser, self._view, self._round)
+        video, pipeline = Video(found.path), self._pipeline(found)
         rate = min(video.rate, _FASTEST_OVERLAY)
         with overlays.film(found, rate) if overlays else nullcontext() as film:
-            for shot, remark in replay.through(video.shots()):
-                if remark:
-                    print_line(self._options, video.name, remark)
+            for snapshot in pipeline.play(video.shots()):
+                self._print(video.name, snapshot)
                 if film:
-                    replay.add_overlay(film, shot)
+                    add_overlay(film, snapshot)
         if video.cut_off_at is not None:
             complain(f"{video.name}: cut off after {video.cut_off_at:.1f} s, and read that far.")
+
+    def _pipeline(self, found: Input) -> Pipeline:
+        seating = file_seating(found.path, self._options)
+        return Pipeline(self._recogniser, self._round, seating, self._handling)
+
+    def _print(self, source: str, snapshot: Snapshot) -> None:
+        if snapshot.line:
+            if not self._has_printed:
+                name_default_convention(self._options)
+            self._has_printed = True
+            print_line(self._options, source, snapshot.line)
