@@ -8,6 +8,7 @@ python3 start.py test                          the tests; further words go to py
 # An old Python must get as far as being told that it is too old.
 from __future__ import annotations
 
+import contextlib
 import ctypes.util
 import hashlib
 import os
@@ -16,19 +17,25 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
+import time
 import venv
 from pathlib import Path
-from typing import NoReturn
+from typing import IO, NoReturn
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+MADE_WITH = ENVIRONMENT / "cheney.python"
+"""Holds what `environment_python` gave when the libraries were installed."""
 OLDEST, NEWEST = 11, 14
-"""The versions of Python 3 for which every library has wheels. `.ci/wheels` checks them."""
+"""The versions of Python 3 for which every library has wheels. `.ci/lock.py` checks them."""
 NEWEST_ON_OLDER_MACS = 13
 """onnxruntime's last wheels for Intel Macs and for macOS 13 stop here."""
 OLDEST_MACOS = 13
 INTERRUPTED = 130
+IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile")
+"""pytest's options for a file of tests on each core. `-n0` after them runs one at a time."""
 
 
 def macos_version() -> int:
@@ -36,11 +43,14 @@ def macos_version() -> int:
     return int(subprocess.check_output(["sw_vers", "-productVersion"], text=True).split(".")[0])
 
 
-def newest_python() -> int:
-    """The newest Python 3 that cheney installs on, on this computer."""
-    if sys.platform == "darwin" and (platform.machine() == "x86_64" or macos_version() < 14):
-        return NEWEST_ON_OLDER_MACS
-    return NEWEST
+def is_older_mac() -> bool:
+    """Whether this is a Mac for which the newest libraries have no wheels."""
+    return sys.platform == "darwin" and (platform.machine() == "x86_64" or macos_version() < 14)
+
+
+def lock_file() -> str:
+    """The file, under `ROOT`, with the exact versions to install on this computer."""
+    return "locks/older-macs.txt" if is_older_mac() else "locks/standard.txt"
 
 
 def suits(newest: int) -> bool:
@@ -58,12 +68,18 @@ def other_python(newest: int) -> list[str] | None:
     return None
 
 
+def output_of(*words: str) -> bytes | None:
+    """What a command prints, or None if it cannot be run or fails."""
+    try:
+        ran = subprocess.run(words, capture_output=True, stdin=subprocess.DEVNULL)
+    except OSError:
+        return None
+    return None if ran.returncode else ran.stdout
+
+
 def succeeds(*words: str) -> bool:
     """Whether a command runs and ends well. Its output is dropped."""
-    try:
-        return not subprocess.run(words, capture_output=True, stdin=subprocess.DEVNULL).returncode
-    except OSError:
-        return False
+    return output_of(*words) is not None
 
 
 def system_packages(testing: bool) -> list[str]:
@@ -72,8 +88,6 @@ def system_packages(testing: bool) -> list[str]:
         return []
     libraries = {"GL": "libgl1", "glib-2.0": "libglib2.0-0"}
     lacking = [package for name, package in libraries.items() if not ctypes.util.find_library(name)]
-    if not PYTHON.exists() and not succeeds(sys.executable, "-m", "ensurepip", "--version"):
-        lacking.append("python3-venv")
     programs = {
         "chromium": "chromium",
         "Xvfb": "xvfb",
@@ -96,35 +110,95 @@ def install_system_packages(packages: list[str]) -> None:
     step(*sudo, "apt-get", "install", "-qq", "-y", *packages)
 
 
-def recipe() -> str:
-    """What an environment is made from: `pyproject.toml`, and this folder's place."""
-    return hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
+def environment_python() -> bytes | None:
+    """The version and processor of the environment's Python, or None if it does not run."""
+    ask = "import platform, sys; print(sys.implementation.cache_tag, platform.machine())"
+    return output_of(str(PYTHON), "-I", "-c", ask)
+
+
+def recipe(python: bytes) -> bytes:
+    """A digest of what the environment is made from, and of where it is."""
+    files = [(ROOT / name).read_bytes() for name in ("pyproject.toml", "setup.py", lock_file())]
+    return hashlib.sha256(b"".join([*files, os.fsencode(ROOT), python])).hexdigest().encode()
+
+
+def stamp(extras: str) -> Path:
+    """The file that holds the recipe, once an install with these extras has finished."""
+    return ENVIRONMENT / f"cheney{extras}.installed"
+
+
+def is_installed(extras: str) -> bool:
+    """Whether the environment runs and is up to date."""
+    python = environment_python()
+    made = [path.read_bytes() for path in (stamp(extras), stamp("[test]")) if path.exists()]
+    return python is not None and recipe(python) in made
+
+
+def is_reusable() -> bool:
+    """Whether the environment has a working pip, and the Python that its libraries are for."""
+    changed = MADE_WITH.exists() and MADE_WITH.read_bytes() != environment_python()
+    return not changed and succeeds(str(PYTHON), "-m", "pip", "--version")
+
+
+def make_environment() -> None:
+    """Replace the environment with an empty one of the running Python."""
+    if sys.platform == "linux" and not succeeds(sys.executable, "-m", "ensurepip", "--version"):
+        install_system_packages([f"python3.{sys.version_info[1]}-venv"])
+    builder = venv.EnvBuilder(clear=True, with_pip=True, symlinks=os.name != "nt")
+    if os.pathsep not in str(ENVIRONMENT):
+        builder.create(ENVIRONMENT)
+        return
+    # venv refuses a path that could not be put on PATH, which this one never is. The Finder
+    # stores the slash in a name such as "Show 12/30" as a colon.
+    if ENVIRONMENT.exists():
+        shutil.rmtree(ENVIRONMENT)
+    with tempfile.TemporaryDirectory() as elsewhere:
+        builder.create(Path(elsewhere, ENVIRONMENT.name))
+        shutil.move(Path(elsewhere, ENVIRONMENT.name), ENVIRONMENT)
+
+
+def take_lock(file: IO[str]) -> bool:
+    """Lock a file until it is closed. False if another process has it locked."""
+    with contextlib.suppress(BlockingIOError, PermissionError):
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return True
+    return False
 
 
 def install_cheney(extras: str) -> None:
-    """Make the environment, unless it is up to date."""
-    stamp, with_tests = (ENVIRONMENT / f"cheney{part}.installed" for part in (extras, "[test]"))
-    made = [path.read_text() for path in (stamp, with_tests) if path.exists()]
-    if PYTHON.exists() and recipe() in made:
-        return
+    """Install the locked libraries, then cheney. A second double click waits for the first."""
     print(f"Installing cheney into {ENVIRONMENT}. This takes a few minutes, once.", file=sys.stderr)
-    if not succeeds(str(PYTHON), "-m", "pip", "--version"):
-        # Also after an interrupted first run, or when the Python that made it has gone.
-        try:
-            venv.create(
-                ENVIRONMENT, clear=not PYTHON.exists(), with_pip=True, symlinks=os.name != "nt"
-            )
-        except (OSError, subprocess.CalledProcessError) as error:
-            stop(f"{ENVIRONMENT} cannot be made ({error}). Move cheney to a folder of your own.")
-    # Without --prefer-binary, pip would compile the newest OpenCV on a Mac that has no wheel of it.
-    step(str(PYTHON), "-m", "pip", "install", "-q", "--prefer-binary", "-e", f"{ROOT}{extras}")
-    stamp.write_text(recipe())
+    with (ROOT / ".venv.lock").open("a") as file:
+        while not take_lock(file):
+            time.sleep(1)
+        if is_installed(extras):
+            return
+        if not is_reusable():
+            make_environment()
+        python = environment_python() or b""
+        MADE_WITH.write_bytes(python)
+        # pip reads brackets, semicolons and spaces in a path as syntax, so these are relative.
+        pip = [str(PYTHON), "-m", "pip", "install", "-q", "--disable-pip-version-check"]
+        pip += ["--only-binary", ":all:", "--constraint", lock_file()]
+        step(*pip, "setuptools")
+        step(*pip, "--no-build-isolation", "--editable", f".{extras}")
+        stamp(extras).write_bytes(recipe(python))
 
 
 def step(*words: str) -> None:
-    """Run one step of the set-up, keeping standard output for cheney."""
-    if subprocess.call(words, stdout=sys.stderr):
-        stop(f"Set-up failed at: {' '.join(words)}. Mend that and start again.")
+    """Run one step of the set-up in cheney's folder, keeping standard output for cheney."""
+    if subprocess.call(words, cwd=ROOT, stdout=sys.stderr):
+        stop(
+            "The set-up failed; the lines above say why. It needs the internet and 1 GB of free "
+            "disk space. Start again to carry on."
+        )
 
 
 def stop(why: str) -> NoReturn:
@@ -143,25 +217,40 @@ def hand_over(command: list[str]) -> NoReturn:
     sys.exit(child.wait())
 
 
+def require_suitable_python(words: list[str]) -> None:
+    """Unless the running Python will do, start again under one that will, or say which to get."""
+    newest = NEWEST_ON_OLDER_MACS if is_older_mac() else NEWEST
+    if suits(newest):
+        return
+    if other := other_python(newest):
+        hand_over([*other, str(ROOT / "start.py"), *words])
+    stop(
+        f"On this computer cheney needs a 64-bit Python from 3.{OLDEST} to 3.{newest}, and "
+        f"this is {platform.python_version()}. Install Python 3.{newest} from "
+        "python.org/downloads (it can stand beside this one), and start again."
+    )
+
+
 def main(words: list[str]) -> NoReturn:
     """Set up, then hand over."""
     if sys.platform == "darwin" and macos_version() < OLDEST_MACOS:
         stop(f"cheney needs macOS {OLDEST_MACOS} or newer. Update it in System Preferences.")
-    if not suits(newest := newest_python()):
-        if other := other_python(newest):
-            hand_over([*other, str(ROOT / "start.py"), *words])
-        stop(
-            f"On this computer cheney needs a 64-bit Python from 3.{OLDEST} to 3.{newest}, and "
-            f"this is {platform.python_version()}. Install Python 3.{newest} from "
-            "python.org/downloads (it can stand beside this one), and start again."
-        )
     testing = words[:1] == ["test"]
+    extras = "[test]" if testing else ""
+    try:
+        if not is_installed(extras):
+            require_suitable_python(words)
+            install_cheney(extras)
+    except (OSError, subprocess.CalledProcessError) as error:
+        stop(
+            f"cheney cannot be set up in {ROOT} ({error}). Close any other window of cheney, or "
+            "put the whole of cheney's folder in your home folder, and start again."
+        )
     if packages := system_packages(testing):
         install_system_packages(packages)
-    install_cheney("[test]" if testing else "")
     if testing:
         os.chdir(ROOT)
-        hand_over([str(PYTHON), "-m", "pytest", *words[1:]])
+        hand_over([str(PYTHON), "-m", "pytest", *IN_PARALLEL, *words[1:]])
     # With no command, or only options such as --lan, the home page is meant.
     if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words = ["start", *words]
