@@ -75,7 +75,7 @@ def resolve(
     inputs = {"in": requirements or lock.requirements, "constraints": constraints, "out": preferred}
     command = [sys.executable, "-m", "uv", "pip", "compile", "in", "-c", "constraints", "-o", "out"]
     command += ["-q", "--no-annotate", "--no-header", "--only-binary", ":all:", *options]
-    command += ["--python-version", f"3.{minor}"]
+    command += ["--python", sys.executable, "--python-version", f"3.{minor}"]
     command += ["--python-platform", platform] if platform else ["--universal"]
     with tempfile.TemporaryDirectory() as folder:
         for name, lines in inputs.items():
@@ -111,7 +111,7 @@ def check(lock: Lock) -> None:
     for target in lock.targets():
         if loose := set(resolve(lock, target, constraints=locked)) - versions:
             sys.exit(f"{lock.path} lacks {', '.join(sorted(loose))}. Run .ci/lock.py.")
-    print(f"{lock.path}: there are wheels for {len(lock.targets())} computers and Pythons.")
+    print(f"{lock.path}: every library has a wheel wherever it is used.")
 
 
 def main() -> None:
