@@ -1,6 +1,7 @@
 """A cheney command in a process of its own, as a user runs it."""
 
 import json
+import signal
 import subprocess
 import sys
 import threading
@@ -11,9 +12,9 @@ from tests.waiting import wait_for
 
 
 @contextmanager
-def running(*words, program=("-m", "cheney")):
+def running(*words, program=("-m", "cheney"), python=(sys.executable,), end=signal.SIGTERM):
     """Gives its JSON `lines` as they come, and the `first`. It must end cleanly when told."""
-    command = [sys.executable, *program, *words, "--json", "--no-browser", "--port", "0"]
+    command = [*python, *program, *words, "--json", "--no-browser", "--port", "0"]
     lines = []
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
@@ -30,7 +31,7 @@ def running(*words, program=("-m", "cheney")):
             assert lines, ran.stderr.read()
             yield SimpleNamespace(first=lines[0], lines=lines, process=ran)
         finally:
-            ran.terminate()
+            ran.send_signal(end)
             complaints = ran.stderr.read()
             reader.join()
     assert "Traceback" not in complaints, complaints

@@ -1,0 +1,93 @@
+"""Firefox and WebKit, through Selenium. Run these under `xvfb-run dbus-run-session`."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from selenium import webdriver
+from selenium.common import StaleElementReferenceException
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.ui import WebDriverWait
+
+from tests.answered import answered
+from tests.platforms.cards import HIDDEN, LIVE, REVEALED, ROW
+from tests.running import running
+from tests.waiting import wait_for
+
+FIREFOX_PREFERENCES = {
+    "media.navigator.streams.fake": True,
+    "media.navigator.permission.disabled": True,
+    # Every host but loopback goes to a closed port here, so Firefox's own services reach nothing.
+    "network.proxy.type": 1,
+    "network.proxy.socks": "127.0.0.1",
+    "network.proxy.socks_port": 1,
+    "network.proxy.socks5_remote_dns": True,
+    "network.proxy.failover_direct": False,
+    "network.proxy.allow_bypass": False,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "datareporting.policy.dataSubmissionEnabled": False,
+    "datareporting.healthreport.uploadEnabled": False,
+    "toolkit.telemetry.enabled": False,
+}
+
+
+def firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = shutil.which("firefox-esr")
+    for preference in FIREFOX_PREFERENCES.items():
+        options.set_preference(*preference)
+    options.accept_insecure_certs = True
+    return webdriver.Firefox(options, webdriver.FirefoxService(shutil.which("geckodriver")))
+
+
+def webkit():
+    options = webdriver.WebKitGTKOptions()
+    options.binary_location = str(max(Path("/usr/lib").glob("*/webkit2gtk-4*/MiniBrowser")))
+    options.add_argument("--automation")
+    options.add_argument("--enable-mock-capture-devices=true")
+    options.add_argument("--enable-media-stream=true")
+    options.accept_insecure_certs = True
+    return webdriver.WebKitGTK(options, webdriver.WebKitGTKService(shutil.which("WebKitWebDriver")))
+
+
+@pytest.fixture(params=[firefox, webkit])
+def driver(request, monkeypatch):
+    monkeypatch.setenv("SE_OFFLINE", "true")
+    monkeypatch.setenv("SE_AVOID_STATS", "true")
+    answered()
+    with request.param() as driver:
+        yield driver
+
+
+def shown(driver, selector):
+    """The first element that matches and is displayed, once there is one."""
+
+    def find(_):
+        matches = driver.find_elements(By.CSS_SELECTOR, selector)
+        return next((match for match in matches if match.is_displayed()), None)
+
+    waiting = WebDriverWait(driver, 60, 0.2, [StaleElementReferenceException])
+    return waiting.until(find, f"{selector} is not shown")
+
+
+def test_a_row_is_cued_and_revealed_on_the_signal(driver, camera):
+    camera.show(ROW)
+    with running(*LIVE, "--act", "magician", "--source", camera.url) as live:
+        driver.get(live.first["performer"])
+        performer = driver.current_window_handle
+        shown(driver, f'#cue[data-tone="ready"] [data-card="{HIDDEN}"]')
+        shown(driver, "#audience").click()  # WebKit's driver hangs on new_window
+        (audience,) = wait_for(lambda: set(driver.window_handles) - {performer})
+        driver.switch_to.window(audience)
+        shown(driver, "[data-scene] .card")
+        assert not driver.find_elements(By.CSS_SELECTOR, f'[data-card="{HIDDEN}"]')
+        driver.find_element(By.TAG_NAME, "body").send_keys(Keys.SPACE)
+        shown(driver, REVEALED)
+
+
+def test_the_browsers_own_camera_connects(driver):
+    with running(*LIVE, "--source", "browser") as live:
+        driver.get(live.first["camera"])
+        shown(driver, '[data-state="sending"]')
