@@ -6,7 +6,6 @@ import { ask } from "/static/link.js";
 
 // On a phone the corner of a full face is too small to read.
 const NARROW = 600;
-const DOUBLE_TAP_MS = 500;
 const CARD_IN_TEXT = /\b((?:10|[2-9AJQK])[CDHS])\b/;
 
 /** A card's picture. The variants that use numbers get a card with the number on it. */
@@ -50,12 +49,3 @@ export const below = (name) => `${location.pathname}/${name}`;
 
 /** Fetch JSON from below this page, or throw cheney's complaint. */
 export const load = async (name) => (await ask(below(name))).json();
-
-let settling;
-
-/** Take no taps for a moment: the second of a double tap would land on whatever is drawn next. */
-export function settle() {
-  document.body.classList.add("settling");
-  clearTimeout(settling);
-  settling = setTimeout(() => document.body.classList.remove("settling"), DOUBLE_TAP_MS);
-}

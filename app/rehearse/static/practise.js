@@ -2,9 +2,10 @@
 
 import { $, el, redraw } from "/static/dom.js";
 import { showPicture } from "/static/link.js";
+import { singlePress } from "/static/presses.js";
 import { formFor } from "./forms.js";
 import { gradeView } from "./grade.js";
-import { actions, button, cardRow, option, prose, settle } from "./pieces.js";
+import { actions, button, cardRow, option, prose } from "./pieces.js";
 
 const ROLES = {
   assistant: [
@@ -72,14 +73,18 @@ function cameraNotes({ trouble, seat, mirrored, seated }, send) {
   ];
 }
 
-const moment = ({ question, grade, hints }) =>
-  [question?.id, grade?.number, grade?.struck, hints.length].join();
-
 /** Returns { show(state), press(keydown event) }. */
 export function practiseView(send) {
   let state;
   let form;
   let watching = false;
+  // An answer counts as a press, so that a doubled Enter does not skip its grade.
+  const pressOnce = singlePress((name) => name && send(name));
+
+  function answer(question, text) {
+    pressOnce(null);
+    send("answer", { question: question.id, text });
+  }
 
   function task({ question, grade, guide, takeOut, role, real }) {
     form = null;
@@ -88,7 +93,7 @@ export function practiseView(send) {
       const heading = el("h2", {}, prose(question.prompt));
       if (real && role === "assistant")
         return [heading, cardRow(question.cards), el("p", { class: "quiet" }, THINKING)];
-      form = formFor(question, (text) => send("answer", { question: question.id, text }));
+      form = formFor(question, (text) => answer(question, text));
       return [heading, form.element];
     }
     if (real) return [el("h2", {}, guide), takeOut && cardRow(takeOut)];
@@ -130,7 +135,6 @@ export function practiseView(send) {
   }
 
   function show(latest) {
-    if (state && moment(state) !== moment(latest)) settle();
     state = latest;
     const { setup, skills, camera, question, grade, guide, take_out: takeOut, note, tally } = state;
     const { role, real } = setup;
@@ -172,8 +176,8 @@ export function practiseView(send) {
     if (event.key === "?" && state.question) send("hint");
     else if (event.key !== "Enter" && event.key !== " ") return false;
     else if (event.target.matches(":focus-visible:is(button, a)")) return false;
-    else if (state.claimable) send("claim");
-    else if (!state.question && !state.setup.real) send("deal");
+    else if (state.claimable) pressOnce("claim");
+    else if (!state.question && !state.setup.real) pressOnce("deal");
     else return false;
     return true;
   }

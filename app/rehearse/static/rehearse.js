@@ -4,8 +4,9 @@
 import { stayAwake } from "/static/awake.js";
 import { $, redraw, targetOf, toast } from "/static/dom.js";
 import { connect, withToken } from "/static/link.js";
+import { ignoreDoubleTaps } from "/static/presses.js";
 import { lessonStep } from "./learn.js";
-import { below, load, settle } from "./pieces.js";
+import { below, load } from "./pieces.js";
 import { practiseView } from "./practise.js";
 import { progressView } from "./progress.js";
 
@@ -19,14 +20,9 @@ let view;
 let step;
 let steps;
 
-const post = connect(below("line"), hear);
+const send = connect(below("line"), hear);
 const practice = practiseView(send);
 const own = owner(send);
-
-function send(name, fields) {
-  settle();
-  post(name, fields);
-}
 
 function hear(latest) {
   const before = state;
@@ -51,7 +47,7 @@ function goTo(fragment) {
 function report() {
   if (!state || document.body.classList.contains("offline")) return;
   const what = (!document.hidden && { practise: "question", learn: "lesson" }[view]) || "other";
-  post("show", { page, what, step });
+  send("show", { page, what, step });
 }
 
 function start({ role, skill }, midLesson = false) {
@@ -110,4 +106,5 @@ addEventListener("keydown", (event) => {
   if (view === "practise" && !typing && !chord && practice.press(event)) event.preventDefault();
 });
 $("#crib").href = withToken(below("crib"));
+ignoreDoubleTaps();
 stayAwake();

@@ -128,20 +128,33 @@ def test_a_variant_with_backs_from_the_keyboard(visit):
         expect(crib.value.locator("main")).to_contain_text("Slot 4 is always face down")
 
 
-def test_the_second_tap_of_a_double_tap_lands_on_nothing(visit):
+def test_a_double_press_skips_neither_a_step_of_the_lesson_nor_a_grade(visit):
     with rehearsing("--no-camera") as url:
-        page = visit(f"{url}#magician", PHONE, prepare=lambda page: page.clock.install())
-        press(page, "7")
+        page = visit(url, PHONE, prepare=lambda page: page.clock.install())
+        page.get_by_role("button", name="Next").click()
+        expect(page.get_by_text("Step 2 of 7")).to_be_visible()
+        second_click(page, "Next")
+        assert page.evaluate("location.hash") == "#learn/2"
+
+        page.goto(f"{url}#assistant")
+        tap(page, cards_in(page, ".hand")[:4])
         page.clock.pause_at(page.evaluate("Date.now() / 1000 + 3"))
-        press(page, "hearts")
+        page.keyboard.press("Enter")
         expect(page.locator("#grade")).to_be_visible()
-        for name in ("Strike out", "Next"):
-            box = page.get_by_role("button", name=name).bounding_box()
-            page.mouse.click(box["x"] + 9, box["y"] + 9)
+        page.keyboard.press("Enter")
+        second_click(page, "Strike out")
+        second_click(page, "Next")
         page.clock.resume()
         assert [one["struck"] for one in downloaded_history(page)] == ["0"]
         go(page, "Practise")
         expect(page.locator("#grade")).to_be_visible()
+
+
+def second_click(page, button):
+    """The second half of a double click, which lands on a button that has just been drawn."""
+    page.get_by_role("button", name=button).hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
 
 
 def test_the_page_says_what_is_on_its_screen(visit):
