@@ -4,22 +4,24 @@ import argparse
 import time
 from contextlib import ExitStack, suppress
 
-from cheney.camera.live import Live, Status
+from cheney.camera.live import Live
 from cheney.cli.output import complain, print_json
 from cheney.cli.recognition import recogniser_from
 from cheney.cli.rehearse_terminal import grade_text
-from cheney.cli.seating import remembered_view, seating_from
 from cheney.cli.watching import camera_page, live_from, until_stopped
-from cheney.rehearse.attempt import Marking
+from cheney.pipeline import Snapshot
+from cheney.rehearse.attempt import GradedRound
 from cheney.rehearse.classroom import CLASS_PAGE
 from cheney.rehearse.page import PAGE, rehearsing
+from cheney.rehearse.real_cards import order_question
 from cheney.rehearse.sitting import Sitting
+from cheney.round import Act, Declined, Round
 from cheney.storage.history import Role, Stored
 from cheney.storage.learners import Learner
 from cheney.tricks.five_card.skills import Skill
 from cheney.tricks.notation import json_of, spell
 from cheney.vision.sources.shots import SourceError, SourceState
-from cheney.web.network import LOOPBACK, lan_addresses, open_in_browser
+from cheney.web.network import open_in_browser
 from cheney.web.server import Server
 
 _FIRST_CAMERA = "0"
@@ -32,13 +34,8 @@ def serve(
     sitting.vet(role, skill)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         server = stack.enter_context(Server(options.port, options.lan))
-        live = None if options.no_camera else _camera(options, sitting.trick.hand_size)
-        camera, seated = seating_from(options, live) if live else ("", False)
-        stack.enter_context(
-            rehearsing(
-                server, live, sitting, role, skill, camera=camera, seated=seated, learner=learner
-            )
-        )
+        live = None if options.no_camera else _camera(options, sitting)
+        stack.enter_context(rehearsing(server, live, sitting, role, skill, learner=learner))
         others = stack.enter_context(camera_page(server, live, options)) if live else {}
         _announce(server, others, options)
         while live is None:
@@ -47,8 +44,21 @@ def serve(
             grades = _PrintedGrades(options.json)
             sitting.on_real_round = grades.show
             live.subscribe(grades.hear)
+        live.subscribe(_OrderPrompt().hear)
         stack.enter_context(live)
         until_stopped(live, options)
+
+
+class _OrderPrompt:
+    """Asks once for each row whose first end is not known, as the page does."""
+
+    def __init__(self) -> None:
+        self._asked: Declined | None = None
+
+    def hear(self, snapshot: Snapshot) -> None:
+        if (question := order_question(snapshot)) and question != self._asked:
+            self._asked = question
+            complain(f"Not graded yet. {question.reason} Or tap its first card on the page.")
 
 
 class _PrintedGrades:
@@ -59,7 +69,7 @@ class _PrintedGrades:
         self._rounds = self._right = 0
         self._ended = False
 
-    def show(self, result: Marking) -> None:
+    def show(self, result: GradedRound) -> None:
         self._rounds += 1
         self._right += result.grade.correct
         cards, answer = result.question.cards, result.grade.answer
@@ -71,8 +81,8 @@ class _PrintedGrades:
             said = f", answered with {answer}" if answer else ""
             print(f"\nRound {self._rounds}: {spell(cards)}{said}\n{grade_text(result)}", flush=True)
 
-    def hear(self, status: Status) -> None:
-        if status.state is not SourceState.ENDED or self._ended:
+    def hear(self, snapshot: Snapshot) -> None:
+        if snapshot.state is not SourceState.ENDED or self._ended:
             return
         self._ended = True
         if not self._rounds:
@@ -81,11 +91,12 @@ class _PrintedGrades:
             print(f"\nThe recording has ended: {self._right} right of {self._rounds}.", flush=True)
 
 
-def _camera(options: argparse.Namespace, hand_size: int) -> Live | None:
+def _camera(options: argparse.Namespace, sitting: Sitting) -> Live | None:
     asked_for = options.source is not None
     options.source = options.source if asked_for else _FIRST_CAMERA
     try:
-        return live_from(options, recogniser_from(options), remembered_view(options), hand_size)
+        first = Round(sitting.trick, Act.CHECK, sitting.group)
+        return live_from(options, recogniser_from(options), first)
     except SourceError as error:
         if asked_for:
             raise
@@ -96,7 +107,7 @@ def _camera(options: argparse.Namespace, hand_size: int) -> Live | None:
 def _announce(server: Server, others: dict[str, str], options: argparse.Namespace) -> None:
     url = server.url(PAGE) + (f"#drill/{options.drill}" if options.drill else "")
     if options.lan:
-        others = others | {"class": server.url(CLASS_PAGE, next(iter(lan_addresses()), LOOPBACK))}
+        others = others | {"class": server.phone_url(CLASS_PAGE)}
     if options.json:
         print_json({"rehearsal": url, "performer": url, **others})
     else:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from cheney.cli.learner_options import learner_flag
 from cheney.cli.output import complain, print_json
-from cheney.rehearse.attempt import Attempt, Marking
+from cheney.rehearse.attempt import Attempt, GradedRound
 from cheney.rehearse.lesson import lesson
 from cheney.rehearse.question import Form, Question, Spread
 from cheney.rehearse.sitting import Sitting
@@ -38,7 +38,7 @@ class Terminal:
         self._afterword = f"See your progress: cheney stats{learner_flag(learner)}"
         if learner.is_guest:
             self._afterword = "Nothing was stored."
-        self._last: Marking | None = None
+        self._last: GradedRound | None = None
 
     def play(self, role: Role, skill: Skill | None, rounds: int | None) -> None:
         """Ask until the rounds are done, the input ends, or the user quits."""
@@ -57,7 +57,7 @@ class Terminal:
         tally = self._sitting.tally
         self._say(f"\n{tally['correct']} right of {tally['rounds']}. {self._afterword}")
 
-    def _answer(self, attempt: Attempt) -> Marking | None:
+    def _answer(self, attempt: Attempt) -> GradedRound | None:
         question = attempt.question
         while (text := self._read(question)) is not None and text.lower() not in _QUIT:
             if text.lower() in _HINT:
@@ -116,7 +116,7 @@ class Terminal:
         else:
             print(_wrap(text))
 
-    def _show(self, result: Marking) -> None:
+    def _show(self, result: GradedRound) -> None:
         if self._as_json:
             print_json(result.as_json())
             return
@@ -127,7 +127,7 @@ class Terminal:
             print(text)
 
 
-def grade_text(result: Marking) -> str:
+def grade_text(result: GradedRound) -> str:
     """A grade for the terminal: the verdict, the reasons and the mended row."""
     grade = result.grade
     verdict = "Right" if grade.correct else f"Wrong: {grade.fault}"

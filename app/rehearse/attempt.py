@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from cheney.rehearse.question import Grade, Question
-from cheney.storage.history import Medium, Stored
+from cheney.storage.history import History, Medium, Role, Stored
 from cheney.tricks.results import Json
 
 _REMARKS = {
@@ -21,12 +21,14 @@ class Attempt:
     question: Question
     medium: Medium
     started: float
+    history: History
+    """Where its grade will be stored."""
     hints: int = 0
     mistyped: float | None = None
 
     def hint(self) -> str | None:
         """The next hint, which is recorded. None when all have been given."""
-        if self.hints == len(self.question.hints):
+        if self.hints >= len(self.question.hints):
             return None
         self.hints += 1
         return self.question.hints[self.hints - 1]
@@ -40,23 +42,27 @@ class Attempt:
 
 
 @dataclass(frozen=True, slots=True)
-class Marking:
+class GradedRound:
     """A grade that may be shown, since the history has it or has no place for it."""
 
     number: int | None
-    """The round's id in the history. None for the demo's rounds, which are not stored."""
+    """The round's id in the history. None if it is not stored."""
     question: Question
     grade: Grade
     seconds: float | None
     hints: int
     stored: Stored = Stored.ADDED
+    withheld: str | None = None
+    """Why it is not stored, if it is not."""
+
+    @property
+    def role(self) -> Role:
+        return self.question.role
 
     @property
     def remark(self) -> str | None:
         """Why the round adds nothing to the history, if it does not."""
-        if self.number is None:
-            return "the demo is not stored"
-        return _REMARKS.get(self.stored)
+        return self.withheld or _REMARKS.get(self.stored)
 
     def as_json(self) -> Json:
         """What `cheney check` prints, with the time and the hints."""
@@ -64,11 +70,12 @@ class Marking:
         facts = {"seconds": self.seconds, "hints": self.hints, "id": self.number}
         return {"correct": grade.correct, "fault": grade.fault, **grade.fields, **facts}
 
-    def for_page(self) -> Json:
+    def for_page(self, struck: bool) -> Json:
         """The grade, with the cards to draw."""
         grade = self.grade
         return {
             "number": self.number,
+            "struck": struck,
             "correct": grade.correct,
             "headline": grade.headline,
             "lines": grade.lines,

@@ -1,125 +1,116 @@
-"""The state behind one learner's page: it takes the page's commands and the camera's readings."""
+"""The state behind one learner's page: it takes the page's commands and the camera's snapshots."""
 
 import secrets
 import threading
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 
-from cheney.camera.live import Live, Status
-from cheney.rehearse.attempt import Attempt, Marking
+from cheney.camera.live import Driver
+from cheney.pipeline import FirstCard, Handling, SeatSource, SetHandling, SetSeating, Snapshot
+from cheney.rehearse.attempt import Attempt, GradedRound
 from cheney.rehearse.attention import OnScreen
 from cheney.rehearse.lesson import lesson
+from cheney.rehearse.real_cards import RealCards
 from cheney.rehearse.sitting import Sitting
+from cheney.rehearse.state import CameraState, DeskState, Notice, Setup, Who
 from cheney.rehearse.sticking import Glance
-from cheney.rehearse.watches import AssistantWatch, FoldingWatch, MagicianWatch, Watch
-from cheney.round.holding import HOLD_SECONDS
-from cheney.storage.history import History, Medium, Role
-from cheney.tricks.errors import CheneyError
+from cheney.storage.history import Medium, Role
+from cheney.storage.learners import GUEST, Learner
+from cheney.storage.settings import save_handling
+from cheney.tricks.cards import DOWN, Piece
 from cheney.tricks.five_card.skills import Skill, has_skills
+from cheney.tricks.notation import parse_card
 from cheney.tricks.results import Json
-from cheney.vision.sources.shots import SourceState
-from cheney.vision.table import Seat, View
+from cheney.vision.table import Seat
 from cheney.web.channel import Command, CommandError
 
-_SKILLS = {skill.lower(): skill for skill in Skill}
+__all__ = ["Desk", "Setup"]
 
-
-@dataclass(frozen=True, slots=True)
-class Setup:
-    """What the user has chosen to practise."""
-
-    role: Role = Role.ASSISTANT
-    skill: Skill | None = None
-    real: bool = False
-    """With real cards, under the camera."""
-    named: bool = False
-    """cheney names the cards to take out."""
-
-    @classmethod
-    def from_command(cls, command: Command) -> "Setup":
-        """The choice that a page sent. Raises if the role or the skill is unknown."""
-        role, name = str(command.get("role")), command.get("skill")
-        if role not in set(Role):
-            raise CommandError("That role is not known here. Reload the page.")
-        if name and str(name).lower() not in _SKILLS:
-            raise CommandError(f"There is no such drill. The drills are {', '.join(_SKILLS)}.")
-        skill = _SKILLS.get(str(name).lower())
-        return cls(Role(role), skill, bool(command.get("real")), bool(command.get("named")))
+_UNKNOWN_COMMAND = "That command is not known here. Reload the page."
 
 
 class Desk:
-    """Any thread may call it. The state never holds the answer to an open question."""
+    """Any thread may call it. `learner` is the one whose history the sitting has."""
 
     def __init__(
-        self,
-        sitting: Sitting,
-        setup: Setup,
-        live: Live | None = None,
-        seat_known: bool = False,
-        remember: Callable[[View], None] = lambda _: None,
+        self, sitting: Sitting, setup: Setup, camera: Driver | None = None, learner: Learner = GUEST
     ) -> None:
-        self.sitting, self._live = sitting, live
+        self.sitting, self.learner, self._camera = sitting, learner, camera
         self.lesson = lesson(sitting.trick)
+        self._lock = camera.lock if camera else threading.RLock()
         self._publish: Callable[[Json], None] = lambda _: None
-        self._seat_known, self._remember = seat_known, remember
-        self._lock = threading.Lock()
+        self._histories = {} if learner.is_guest else {learner.id: sitting.history}
         self._beginner = not sitting.history.latest(1)
-        self._status = Status()
-        self._watch: Watch | None = None
+        self._real = RealCards(sitting, learner, camera.snapshot if camera else Snapshot())
         self._attempt: Attempt | None = None
-        self._result: Marking | None = None
+        """The question on the screen, and then its `_result`. Real cards have their own."""
+        self._result: GradedRound | None = None
+        self._take_out: list[Piece] | None = None
+        self._take_out_after: GradedRound | None = None
         self._roll = ""
-        """It changes when a page comes or goes, and each page then reports what it shows."""
         self._step, self._step_opened = 1, sitting.attention.clock()
         self._tasks_set = 0
         self._hand_up = False
+        self._setup = setup
         self._set_up(setup)
 
     def publish_to(self, publish: Callable[[Json], None]) -> None:
         """Hand `publish` the page's state, now and after each change."""
-        with self._lock:
+        with self._changing():
             self._publish = publish
-            publish(self._state())
 
     def obey(self, command: Command) -> None:
         """Carry out what the page asks."""
-        self._change(lambda: self._carry_out(command))
+        with self._changing():
+            self._carry_out(command)
 
-    def hear(self, status: Status) -> None:
-        """Take a reading from the camera."""
-        self._change(lambda: self._look(status, claimed=False))
+    def hear(self, snapshot: Snapshot) -> None:
+        """Take the pipeline's next snapshot."""
+        with self._changing():
+            self._real.follow(snapshot)
 
     def call_roll(self, any_open: bool) -> None:
-        """Take note that a page has come or gone."""
-
-        def call() -> None:
+        """A page has come or gone, so ask each that is open what it shows."""
+        with self._changing():
             self._roll = secrets.token_hex(4)
             self.sitting.attention.forget(any_open)
 
-        self._change(call)
+    def hand_over(self, learner: Learner) -> None:
+        """Go on with this learner, or with a new name for the present one.
 
-    def hand_over(self, history: History) -> None:
-        """Start afresh for another learner. An open question is dropped."""
+        A question on the screen is dropped. Cards on the table stay their dealer's.
+        """
+        with self._changing():
+            if learner.id != self.learner.id:
+                history = self._histories.get(learner.id) or learner.history()
+                self._beginner, self._step = not history.latest(1), 1
+                if not learner.is_guest:
+                    self._histories[learner.id] = history
+                self.sitting.hand_over(history)
+                self._attempt = self._result = None
+            self.learner = self._real.learner = learner
+            self._look_again()
 
-        def hand_over() -> None:
-            self._beginner, self._step = not history.latest(1), 1
-            self.sitting.hand_over(history)
-            self._set_up(self._setup)
+    def reload(self) -> None:
+        """Take in a change that was made to the history elsewhere."""
+        with self._changing():
+            self.sitting.reload()
 
-        self._change(hand_over)
+    def forget(self, learner: Learner) -> None:
+        """Store nothing more for a learner who is being removed."""
+        with self._changing():
+            self._real.abandon(learner)
 
     def set_task(self, setup: Setup) -> None:
         """Put a teacher's choice of question on the page."""
-
-        def set_task() -> None:
+        with self._changing():
             self._set_up(setup)
             self._deal()
             self._tasks_set += 1
 
-        self._change(set_task)
-
     def glance(self) -> Glance:
-        """What a teacher would see over the learner's shoulder."""
+        """What the learner is doing, for the teacher's board."""
         with self._lock:
             attention, attempt = self.sitting.attention, self._attempt
             glance = Glance(self._setup.role, self._setup.skill, self._hand_up, self.sitting.latest)
@@ -131,15 +122,17 @@ class Desk:
                 return replace(glance, question=attempt.question, idle=idle)
             return glance
 
-    def _change(self, change: Callable[[], None]) -> None:
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
         with self._lock:
             try:
-                change()
+                yield
             finally:
-                self._publish(self._state())
+                self._name_cards()
+                self._publish(self._state().as_json())
 
     def _carry_out(self, command: Command) -> None:
-        attempt, _ = self._round()
+        attempt = self._real.attempt if self._setup.real else self._attempt
         match command:
             case {"do": "setup"}:
                 self._set_up(Setup.from_command(command))
@@ -150,15 +143,17 @@ class Desk:
             case {"do": "hint"}:
                 if attempt:
                     attempt.hint()
+                    self._look_again()
             case {"do": "answer", "question": int(number), "text": str(text)}:
                 if attempt is None or attempt.number != number:
                     return  # a second tap, or a tap on another page, came first
-                if self._watch:
-                    self._watch.answer(attempt, text)
+                if self._setup.real:
+                    self._real.answer(attempt, text)
+                    self._look_again()
                 else:
                     self._result, self._attempt = self.sitting.answer(attempt, text), None
             case {"do": "claim"}:
-                self._look(self._status, claimed=True)
+                self._look_again(claimed=self._real.notice.claim)
             case {"do": "strike", "round": int(number)}:
                 self.sitting.strike(number)
             case {"do": "restore", "round": int(number)}:
@@ -167,14 +162,10 @@ class Desk:
                 self._hand_up = up
             case {"do": "show", "page": str(page), "what": str(what)} if what in set(OnScreen):
                 self._show(page, OnScreen(what), command.get("step"))
-            case {"do": "view", "seat": str(seat)} if self._live and seat in set(Seat):
-                self._live.view = View(Seat(seat), bool(command.get("mirrored")))
-                self._status, self._seat_known = Status(), True
-                if self._watch:
-                    self._watch.seat_known = True
-                self._remember(self._live.view)
+            case _ if self._camera:
+                _set_camera(self._camera, command)
             case _:
-                raise CommandError("That command is not known here. Reload the page.")
+                raise CommandError(_UNKNOWN_COMMAND)
 
     def _show(self, page: str, showing: OnScreen, step: object) -> None:
         attention = self.sitting.attention
@@ -185,66 +176,93 @@ class Desk:
         attention.report(page, showing)
 
     def _deal(self) -> None:
-        if not (self._attempt or self._watch):
+        if not (self._attempt or self._setup.real):
             question = self.sitting.question(self._setup.role, self._setup.skill)
             self._attempt, self._result = self.sitting.ask(question, Medium.PAGE), None
 
     def _set_up(self, setup: Setup) -> None:
-        sitting, role = self.sitting, setup.role
-        sitting.vet(role, setup.skill)
-        real = setup.real and self._live is not None and role is not Role.DRILL
+        self.sitting.vet(setup.role, setup.skill)
+        real = setup.real and self._camera is not None and setup.role is not Role.DRILL
         self._setup = replace(setup, real=real)
-        self._attempt, self._result = None, None
-        self._seat_known |= self._watch is not None and self._watch.seat_known
-        if not real:
-            self._watch = None
-        elif role is Role.ASSISTANT:
-            self._watch = AssistantWatch(sitting, self._seat_known, setup.named, setup.skill)
+        self._attempt = self._result = self._take_out = None
+        self._real.choose(setup.role if real else None)
+        self._look_again()
+
+    def _look_again(self, claimed: bool = False) -> None:
+        if self._camera:
+            self._real.follow(replace(self._camera.snapshot, happened=()), claimed)
+
+    def _name_cards(self) -> None:
+        """Choose the cards to take out, if they are wanted: at first, and after each grade."""
+        setup, result = self._setup, self._real.result
+        wanted = setup.real and setup.named and setup.role is Role.ASSISTANT
+        if wanted and (self._take_out is None or result not in (None, self._take_out_after)):
+            self._take_out, self._take_out_after = self.sitting.hand(setup.skill), result
+
+    def _guide(self, snapshot: Snapshot) -> str:
+        """How to begin the next round with real cards."""
+        role, in_turn = self._setup.role, snapshot.handling is Handling.IN_TURN
+        if role is Role.FOLDING:
+            return "Shuffle, deal and pair off the 16 cards, then lay the snake under the camera."
+        how = "one by one, then the row in its order" if in_turn else "face up"
+        if role is Role.MAGICIAN:
+            does = "shows the row, card by card" if in_turn else "lays the row"
+            task = f"look away while your partner deals, hides a card and {does}."
+        elif self._take_out:
+            task = f"take out these cards, and show them to the camera {how}."
         else:
-            watch = MagicianWatch if role is Role.MAGICIAN else FoldingWatch
-            self._watch = watch(sitting, self._seat_known)
+            verb, to = ("show", "to") if in_turn else ("deal", "under")
+            task = f"{verb} {self.sitting.trick.hand_size} cards {to} the camera, {how}."
+        opening = "Next: clear the table, and " if self._real.result else ""
+        return opening + task if opening else task.capitalize()
 
-    def _look(self, status: Status, claimed: bool) -> None:
-        self._status = status
-        if self._watch is None:
-            return
-        now = status.shot.time if status.shot else 0.0
-        if status.state is SourceState.ENDED:  # the last picture stands for ever
-            now += HOLD_SECONDS
-        try:
-            if status.issued and not claimed:
-                self._watch.see(status.issued, status.issued.time)
-            self._watch.see(status.settled, now, claimed)
-        except CheneyError as error:
-            self._watch.note = f"Not graded. {error}"
-
-    def _round(self) -> tuple[Attempt | None, Marking | None]:
-        watch = self._watch
-        return (watch.attempt, watch.result) if watch else (self._attempt, self._result)
-
-    def _state(self) -> Json:
-        sitting, watch, (attempt, result) = self.sitting, self._watch, self._round()
+    def _state(self) -> DeskState:
+        sitting, real, learner = self.sitting, self._setup.real, self.learner
+        attempt = self._real.attempt if real else self._attempt
+        result = self._real.result if real else self._result
+        snapshot = self._camera and self._camera.snapshot
         tally = sitting.tally
-        camera = {"trouble": self._status.trouble, "seated": watch and watch.seat_known}
-        return {
-            "agreed": f"{sitting.trick.name} · {sitting.convention_name}",
-            "beginner": self._beginner and not (tally["rounds"] or sitting.struck),
-            "setup": asdict(self._setup),
-            "skills": [(skill, skill.label) for skill in Skill if has_skills(sitting.trick)],
-            "camera": self._live and {**camera, **asdict(self._live.view)},
-            "question": attempt and attempt.for_page(),
-            "hints": list(attempt.question.hints[: attempt.hints]) if attempt else [],
-            "more_hints": attempt and attempt.hints < len(attempt.question.hints),
-            "grade": result and result.for_page() | {"struck": result.number in sitting.struck},
-            "guide": watch and watch.guide,
-            "take_out": watch and watch.take_out and [str(card) for card in watch.take_out],
-            "note": watch and watch.note,
-            "claimable": watch and watch.claimable,
-            "tally": tally,
-            "struck": len(sitting.struck),
-            "revision": sitting.revision,
-            "roll": self._roll,
-            "step": self._step,
-            "tasks_set": self._tasks_set,
-            "hand_up": self._hand_up,
-        }
+        return DeskState(
+            learner=Who(learner.name, learner.is_guest, learner.is_first),
+            agreed=f"{sitting.trick.name} · {sitting.convention_name}",
+            beginner=self._beginner and not (tally["rounds"] or sitting.struck),
+            setup=self._setup,
+            skills=[(skill, skill.label) for skill in Skill if has_skills(sitting.trick)],
+            camera=_camera_state(snapshot) if snapshot else None,
+            question=attempt.for_page() if attempt else None,
+            hints=list(attempt.question.hints[: attempt.hints]) if attempt else [],
+            more_hints=bool(attempt and attempt.hints < len(attempt.question.hints)),
+            grade=result.for_page(struck=result.number in sitting.struck) if result else None,
+            guide=self._guide(snapshot) if real and snapshot else None,
+            take_out=[str(card) for card in self._take_out] if self._take_out else None,
+            notice=self._real.notice if real else Notice(),
+            tally=tally,
+            revision=sitting.revision,
+            roll=self._roll,
+            step=self._step,
+            tasks_set=self._tasks_set,
+            hand_up=self._hand_up,
+        )
+
+
+def _camera_state(snapshot: Snapshot) -> CameraState:
+    view = snapshot.seating.view
+    seat = view.seat if snapshot.seating.known else None
+    return CameraState(snapshot.trouble, seat, view.mirrored, snapshot.handling)
+
+
+def _set_camera(camera: Driver, command: Command) -> None:
+    seating = camera.snapshot.seating
+    match command:
+        case {"do": "first", "card": str(card)}:
+            camera.send(FirstCard(DOWN if card == str(DOWN) else parse_card(card)))
+        case {"do": "seat", "seat": str(seat)} if seat in set(Seat):
+            view = replace(seating.view, seat=Seat(seat))
+            camera.send(SetSeating(replace(seating, view=view, source=SeatSource.STORED)))
+        case {"do": "mirror", "mirrored": bool(mirrored)}:
+            camera.send(SetSeating(replace(seating, view=replace(seating.view, mirrored=mirrored))))
+        case {"do": "handling", "handling": str(handling)} if handling in set(Handling):
+            camera.send(SetHandling(Handling(handling)))
+            save_handling(Handling(handling))
+        case _:
+            raise CommandError(_UNKNOWN_COMMAND)

@@ -1,21 +1,23 @@
 """One sitting: it chooses questions, keeps the clock and the hints, and stores each grade."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 from random import Random
 
 from cheney.rehearse.assistant import hiding
-from cheney.rehearse.attempt import Attempt, Marking
+from cheney.rehearse.attempt import Attempt, GradedRound
 from cheney.rehearse.attention import Attention
 from cheney.rehearse.dealer import deal, deck_of, toss
 from cheney.rehearse.drills import drill
 from cheney.rehearse.grids import spot_the_reversed
 from cheney.rehearse.magician import naming
 from cheney.rehearse.question import Grade, Question
-from cheney.storage.history import History, Medium, Origins, PlayedRound, Role, Stored, rate_skills
+from cheney.storage.history import History, Medium, Origins, PlayedRound, Role, rate_skills
 from cheney.storage.history.schedule import choose
 from cheney.tricks.cards import JOKER, Piece
 from cheney.tricks.errors import CheneyError, TrickError
@@ -44,15 +46,15 @@ class Sitting:
         self.history, self.trick, self.group = history, trick, group
         self.convention_name = convention_name
         self.random, self.attention = Random(seed), Attention(clock)
-        self.struck: set[int] = set()
+        self.struck = history.struck()
         self.revision = 0
-        """It rises whenever this sitting changes the history."""
-        self.on_real_round: Callable[[Marking], None] = lambda _: None
+        """It rises whenever the history changes."""
+        self.on_real_round: Callable[[GradedRound], None] = lambda _: None
         self._seed, self._first_round = seed, trick.round
-        self._recorded = False
+        self.is_recording = False
         self._origins: Origins | None = None
         self._numbers = count(1)
-        self._results: list[Marking] = []
+        self._results: defaultdict[History, list[GradedRound]] = defaultdict(list)
         toss(trick, Random()).hide(deck_of(trick)[: trick.hand_size])  # a deck that cannot work
 
     @property
@@ -62,7 +64,7 @@ class Sitting:
         return {"rounds": len(counted), "correct": sum(one.grade.correct for one in counted)}
 
     @property
-    def latest(self) -> list[Marking]:
+    def latest(self) -> list[GradedRound]:
         """The last few of those rounds, the oldest first."""
         return self._counted()[-_LATEST:]
 
@@ -72,8 +74,13 @@ class Sitting:
         return Sitting(history, trick, self.convention_name, self.group, self._seed, clock)
 
     def hand_over(self, history: History) -> None:
-        """Go on with another learner's history, and an empty tally."""
-        self.history, self.struck, self._results = history, set(), []
+        """Go on with another learner's history, and their tally."""
+        self.history = history
+        self.reload()
+
+    def reload(self) -> None:
+        """Take in a change to the history, which may have been made elsewhere."""
+        self.struck = self.history.struck()
         self.revision += 1
 
     def replay(self, recording: str) -> None:
@@ -81,7 +88,7 @@ class Sitting:
 
         A recording that is no file is the demo, and does not count at all.
         """
-        self._recorded = True
+        self.is_recording = True
         self._origins = Origins(Path(recording)) if Path(recording).is_file() else None
 
     def vet(self, role: Role, skill: Skill | None) -> None:
@@ -115,10 +122,14 @@ class Sitting:
 
     def ask(self, question: Question, medium: Medium) -> Attempt:
         """Start the clock."""
-        return Attempt(next(self._numbers), question, medium, self._now(medium))
+        return Attempt(next(self._numbers), question, medium, self._now(medium), self.history)
 
-    def answer(self, attempt: Attempt, text: str) -> Marking:
-        """Stop the clock, grade and store. A mistyped answer raises, and may be given again."""
+    def answer(self, attempt: Attempt, text: str) -> GradedRound:
+        """Stop the clock, grade and store."""
+        return self.record(attempt, *self.mark(attempt, text))
+
+    def mark(self, attempt: Attempt, text: str) -> tuple[Grade, float]:
+        """An answer's grade and time. A mistyped answer raises, and may be given again."""
         now = self._now(attempt.medium)
         if attempt.mistyped is not None:
             attempt.started += min(now - attempt.mistyped, RETYPING_SECONDS)
@@ -128,12 +139,17 @@ class Sitting:
         except CheneyError:
             attempt.mistyped = now
             raise
-        return self.record(attempt, grade, now - attempt.started)
+        return grade, now - attempt.started
 
-    def record(self, attempt: Attempt, grade: Grade, seconds: float | None) -> Marking:
-        """Store a grade. Only then may it be shown."""
+    def record(
+        self, attempt: Attempt, grade: Grade, seconds: float | None, backwards: bool = False
+    ) -> GradedRound:
+        """Store a grade. Only then may it be shown.
+
+        `backwards` says that the row may have been read from the wrong end, so it is not stored.
+        """
         question, real = attempt.question, attempt.medium is Medium.CAMERA
-        if real and not self._recorded and seconds and self.attention.studied_within(seconds):
+        if real and not self.is_recording and seconds and self.attention.studied_within(seconds):
             seconds = None  # some of it went on reading the lesson
         seconds = None if seconds is None else round(seconds, 3)
         folding = question.role is Role.FOLDING
@@ -151,17 +167,25 @@ class Sitting:
             hints=attempt.hints,
         )
         ratings = rate_skills(grade.skills, seconds, attempt.hints, question.goal)
-        number, stored = None, Stored.ADDED
-        if not (real and self._recorded):
-            number = self.history.add(played, ratings)
-        elif self._origins:
-            number, stored = self.history.add_once(self._origins, played, ratings)
-            if self.history.is_struck(number):
-                self.struck.add(number)
-        result = Marking(number, question, grade, seconds, attempt.hints, stored)
-        self._results.append(result)
+        history, result = (
+            attempt.history,
+            GradedRound(None, question, grade, seconds, attempt.hints),
+        )
+        if not (real and self.is_recording):
+            result = replace(result, number=history.add(played, ratings))
+        elif self._origins is None:
+            result = replace(result, withheld="the demo is not stored")
+        elif backwards:
+            self._origins.of(played)  # so that a later deal of these cards keeps its name
+            withheld = "not stored: the row is right from its other end, so the seat may be wrong"
+            result = replace(result, withheld=withheld)
+        else:
+            number, stored = history.add_once(self._origins, played, ratings)
+            result = replace(result, number=number, stored=stored)
+            self.reload()  # a new grade restores a round that was struck out
+        self._results[history].append(result)
         self.revision += 1
-        if question.role in (Role.ASSISTANT, Role.MAGICIAN):
+        if not real and question.role in (Role.ASSISTANT, Role.MAGICIAN):
             self.trick = self.trick.at_round(self.trick.round + 1)
         if real:
             self.on_real_round(result)
@@ -170,21 +194,20 @@ class Sitting:
     def strike(self, number: int) -> None:
         """Strike out a round."""
         self.history.strike(number)
-        self.struck.add(number)
-        self.revision += 1
+        self.reload()
 
     def restore(self, number: int) -> None:
         """Let a round that was struck out count again."""
         self.history.restore(number)
-        self.struck.discard(number)
-        self.revision += 1
+        self.reload()
 
     def _now(self, medium: Medium) -> float:
         """Real cards stay in view whatever the page shows, so their clock never stands still."""
         return self.attention.clock() if medium is Medium.CAMERA else self.attention.now()
 
-    def _counted(self) -> list[Marking]:
-        return [result for result in self._results if result.number not in self.struck]
+    def _counted(self) -> list[GradedRound]:
+        results = self._results[self.history]
+        return [result for result in results if result.number not in self.struck]
 
     def _varied(self, skill: Skill | None) -> Skill | None:
         """A pattern that was asked for is mixed with the others, or its distance would be known."""

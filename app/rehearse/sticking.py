@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cheney.rehearse.attempt import Marking
+from cheney.rehearse.attempt import GradedRound
 from cheney.rehearse.question import Question
 from cheney.storage.history import Role
 from cheney.tricks.five_card.skills import PATTERNS, Skill
@@ -40,7 +40,7 @@ class Glance:
     role: Role
     skill: Skill | None
     hand_up: bool
-    latest: Sequence[Marking]
+    latest: Sequence[GradedRound]
     """The oldest first."""
     question: Question | None = None
     reading: str | None = None
@@ -77,7 +77,7 @@ def sticking(glance: Glance) -> Sticking | None:
     return Sticking(_at_hand(glance), "hand up")
 
 
-def _missing(latest: Sequence[Marking]) -> Sticking | None:
+def _missing(latest: Sequence[GradedRound]) -> Sticking | None:
     tries: dict[Hurdle, list[str | None]] = defaultdict(list)
     for result in latest:
         for hurdle, miss in _misses(result).items():
@@ -95,7 +95,7 @@ def _missing(latest: Sequence[Marking]) -> Sticking | None:
     return Sticking(worst, why)
 
 
-def _misses(result: Marking) -> dict[Hurdle, str | None]:
+def _misses(result: GradedRound) -> dict[Hurdle, str | None]:
     """The steps that a round tried, each with its fault, or None if it went well."""
     grade, question = result.grade, result.question
     own = _asked_by(question)

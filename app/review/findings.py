@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from cheney.pipeline import RestingRow
 from cheney.round import Check
 from cheney.round.deal import Entry, Hand
-from cheney.round.holding import HOLD_SECONDS
 from cheney.tricks.notation import json_of
 from cheney.tricks.results import Json
 
@@ -41,27 +41,19 @@ class Moment:
 
 @dataclass(frozen=True, slots=True)
 class LaidRow:
-    """A row of the hand, from when it came to rest until it was last seen untouched."""
+    """A row of the hand, and its grade."""
 
     check: Check
-    time: float
-    until: float
-    left_lying: bool = False
-    """Its cards were already in this order when the hidden one was taken."""
+    resting: RestingRow
 
     @property
     def correct(self) -> bool:
         return self.check.verdict.correct
 
     @property
-    def seconds(self) -> float:
-        """How long it lay."""
-        return self.until - self.time
-
-    @property
-    def held(self) -> bool:
-        """Whether it lay for long enough to count as finished."""
-        return self.seconds >= HOLD_SECONDS
+    def time(self) -> float:
+        """When it came to rest."""
+        return self.resting.time
 
 
 @dataclass(frozen=True, slots=True)

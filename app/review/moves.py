@@ -13,11 +13,11 @@ from cheney.vision.table import Sighting
 from cheney.vision.track.tracks import diagonal, middle
 
 PAUSE_SECONDS = 3.0
-"""So long with no card moved is a hesitation."""
+"""This long with no card moved counts as a hesitation."""
 FIRST_LOOK, PAUSE, MOVED_TWICE = "first look", "pause", "moved twice"
 
-_PUT_DOWN = 0.5  # seconds for which a card must lie in a place
-_NUDGE = 0.4  # of a card's diagonal; the next slot of a row is 0.6 or more away
+_MIN_STAY_SECONDS = 0.5  # seconds for which a card must lie in a place
+_MIN_MOVE = 0.4  # of a card's diagonal; the next slot of a row is 0.6 or more away
 
 Resting = Sequence[tuple[Sighting, float]]
 """The cards that the tracker believes in, each with the time since which it has lain still."""
@@ -33,7 +33,7 @@ class _Stay:
 
 
 @dataclass(frozen=True, slots=True)
-class _Stir:
+class _Touch:
     """A card came, went or moved at all."""
 
     time: float
@@ -50,7 +50,7 @@ class _Carry:
 
 
 class Moves:
-    """Keeps when the cards stirred, and when each was put down in a new place."""
+    """Keeps when each card was touched, and when each was put down in a new place."""
 
     def __init__(self) -> None:
         self._since: dict[AnyCard, float] = {}
@@ -59,7 +59,7 @@ class Moves:
         """When the last card in view went."""
         self._recent: deque[tuple[float, dict[AnyCard, Sighting]]] = deque()
         self._stays: dict[AnyCard, _Stay] = {}
-        self._stirs: list[_Stir] = []
+        self._touches: list[_Touch] = []
         self._carries: list[_Carry] = []
 
     def note(self, resting: Resting, read: Hand, time: float) -> None:
@@ -69,7 +69,7 @@ class Moves:
         now = {seen.card: since for seen, since in resting if seen.card}
         for card in dict.fromkeys([*self._since, *now]):
             if now.get(card) != self._since.get(card):
-                self._stirs.append(_Stir(now.get(card, self._read_at.get(card, time)), card))
+                self._touches.append(_Touch(now.get(card, self._read_at.get(card, time)), card))
         if self._since and not now:
             self._emptied.add(max(self._read_at.get(card, time) for card in self._since))
         self._since = now
@@ -77,33 +77,26 @@ class Moves:
         among = {seen.card: seen for seen, _ in resting if seen.card and seen.card != JOKER}
         # It also notices a move a reading late, so places are taken from a little earlier.
         self._recent.append((time, among))
-        while len(self._recent) > 1 and self._recent[1][0] <= time - _PUT_DOWN / 2:
+        while len(self._recent) > 1 and self._recent[1][0] <= time - _MIN_STAY_SECONDS / 2:
             self._recent.popleft()
         earlier = self._recent[0][1]
         for card in among.keys() & earlier.keys():
-            if time - now[card] >= _PUT_DOWN:
+            if time - now[card] >= _MIN_STAY_SECONDS:
                 self._note_stay(card, _Stay(now[card], time, earlier))
-
-    def at_rest(self, cards: Hand, otherwise: float) -> float:
-        """When the last of these cards stopped moving. A table settles some time after that."""
-        return max((self._since.get(card, otherwise) for card in cards), default=otherwise)
-
-    def first_seen(self, cards: Hand, after: float, otherwise: float) -> float:
-        """When the first of these cards came into view."""
-        times = (stir.time for stir in self._stirs if stir.card in cards and stir.time >= after)
-        return min([*times, otherwise])
 
     def forget(self, before: float) -> None:
         """Drop what is of no more use, so that a long recording takes no more memory."""
-        self._stirs = [stir for stir in self._stirs if stir.time >= before]
+        self._touches = [touch for touch in self._touches if touch.time >= before]
         self._carries = [carry for carry in self._carries if carry.end >= before]
         self._emptied = {time for time in self._emptied if time >= before}
 
     def pauses(self, hand: Hand, dealt: float, laid: float) -> Iterator[Moment]:
         """The stretches between a deal and its row in which no card of the hand moved."""
-        stirs = [stir for stir in self._stirs if stir.card in hand and dealt < stir.time <= laid]
-        first = _Stir(dealt, hand[0])
-        for last, following in pairwise([first, *sorted(stirs, key=lambda stir: stir.time)]):
+        touches = [
+            touch for touch in self._touches if touch.card in hand and dealt < touch.time <= laid
+        ]
+        first = _Touch(dealt, hand[0])
+        for last, following in pairwise([first, *sorted(touches, key=lambda touch: touch.time)]):
             if (seconds := following.time - last.time) < PAUSE_SECONDS:
                 continue
             if last is first:
@@ -122,15 +115,15 @@ class Moves:
             for number, carry in enumerate(carries)
             if any(earlier.card == carry.card for earlier in carries[:number])
         ]
-        spells: list[list[_Carry]] = []
+        bursts: list[list[_Carry]] = []
         for carry in sorted(again, key=lambda carry: (carry.start, str(carry.card))):
-            if not spells or carry.start > spells[-1][-1].end + PAUSE_SECONDS:
-                spells.append([])
-            spells[-1].append(carry)
-        for spell in spells:
-            names = [*dict.fromkeys(str(carry.card) for carry in spell)]
+            if not bursts or carry.start > bursts[-1][-1].end + PAUSE_SECONDS:
+                bursts.append([])
+            bursts[-1].append(carry)
+        for burst in bursts:
+            names = [*dict.fromkeys(str(carry.card) for carry in burst)]
             words = f"{listed(names)} {'were' if names[1:] else 'was'} put down, then moved again."
-            yield Moment(MOVED_TWICE, spell[0].start, max(carry.end for carry in spell), words)
+            yield Moment(MOVED_TWICE, burst[0].start, max(carry.end for carry in burst), words)
 
     def _note_stay(self, card: AnyCard, stay: _Stay) -> None:
         last, self._stays[card] = self._stays.get(card), stay
@@ -138,8 +131,10 @@ class Moves:
             return
         if _is_elsewhere(card, last.among, stay.among):
             self._carries.append(_Carry(min(last.until, stay.since), stay.since, card))
-        elif stay.since - last.until < _PUT_DOWN:  # a touch or a misreading, which ends no pause
-            self._stirs = [s for s in self._stirs if s.card != card or s.time < last.until]
+        elif (
+            stay.since - last.until < _MIN_STAY_SECONDS
+        ):  # a touch or a misreading, which ends no pause
+            self._touches = [s for s in self._touches if s.card != card or s.time < last.until]
 
 
 def _is_elsewhere(
@@ -147,5 +142,5 @@ def _is_elsewhere(
 ) -> bool:
     """Whether a card has moved against every other, which a camera in a hand cannot cause."""
     steps = {each: middle(after[each]) - middle(before[each]) for each in after if each in before}
-    own, least = steps.pop(card), _NUDGE * diagonal(after[card])
+    own, least = steps.pop(card), _MIN_MOVE * diagonal(after[card])
     return all(length(own - step) > least for step in steps.values() or [0 * own])

@@ -7,11 +7,12 @@ from itertools import islice
 from statistics import median
 
 from cheney.review.findings import Ending, FilmedRound, listed
+from cheney.review.mismatch import is_reliable
 from cheney.review.moves import FIRST_LOOK
+from cheney.review.reviewer import Reviewer
 from cheney.storage.history import Role
 from cheney.storage.history.schedule import GOAL_SECONDS
 from cheney.tricks.five_card.skills import Skill, has_skills, skills_shown
-from cheney.tricks.five_card.trick import Trick
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,24 +46,12 @@ def usual_seconds(rounds: Sequence[FilmedRound]) -> float | None:
     return median(times) if times else None
 
 
-def is_reversed(rounds: Sequence[FilmedRound]) -> bool:
-    """Whether most rows are right only from their other end, as when the seat is wrong."""
-    checks = [(found.row.check, found.hand) for found in rounds if found.row]
-    reversed_rows = sum(
-        not check.verdict.correct
-        and check.trick.check(check.verdict.row[::-1], check.verdict.hidden, hand).correct
-        for check, hand in checks
-    )
-    # One such row alone is as likely the learner's slip.
-    return reversed_rows > max(1, len(checks) / 2)
-
-
-def next_practice(rounds: Sequence[FilmedRound], trick: Trick) -> list[Practice]:
+def next_practice(review: Reviewer) -> list[Practice]:
     """Two things, the more needed first. None if no grade can be relied on."""
-    graded = [found for found in rounds if found.row]
-    if not graded or is_reversed(graded):
+    if not is_reliable(review):
         return []
-    return list(islice(_skills(graded) if has_skills(trick) else _roles(graded), 2))
+    graded = [found for found in review.rounds if found.row]
+    return list(islice(_skills(graded) if has_skills(review.trick) else _roles(graded), 2))
 
 
 def _skills(graded: list[FilmedRound]) -> Iterator[Practice]:

@@ -76,8 +76,9 @@ for (const chip of document.querySelectorAll(".chip")) {
 for (const text of document.querySelectorAll("article :is(p, dt, details li, .moment > span)")) {
   text.replaceChildren(...written(text.textContent));
 }
-// Only a running cheney can open a drill. Its token is in the address, never in the file.
-if (new URLSearchParams(location.search).has("token")) {
+// Only a running cheney can open a drill, and only on its own computer. Its token is in the
+// address, never in the file.
+if (location.hostname === "127.0.0.1" && new URLSearchParams(location.search).has("token")) {
   for (const link of $$("#practice a")) {
     link.search = location.search;
     [link.hidden, link.nextElementSibling.hidden] = [false, true];

@@ -9,35 +9,35 @@ from tempfile import TemporaryDirectory
 
 from starlette.responses import FileResponse
 
-from cheney.camera.replay import Replay
+from cheney.camera.overlay import add_overlay
 from cheney.cli.commands.crib import convention_name
 from cheney.cli.learner_options import add_learner_options, learner_flag, learner_from
 from cheney.cli.output import add_json_option, complain, print_json
 from cheney.cli.recognition import add_recognition_options, recogniser_from
 from cheney.cli.trick_options import add_act_options, round_from
-from cheney.cli.watching import add_view_options, view_from
+from cheney.cli.watching import add_handling_option, add_view_options, file_seating, handling_from
+from cheney.pipeline import Pipeline
 from cheney.rehearse.page import PAGE, rehearsing
 from cheney.rehearse.sitting import Sitting
 from cheney.render.overlay.files import OverlayFolder
-from cheney.review import telling
+from cheney.review import wording
 from cheney.review.findings import FilmedRound, clock
-from cheney.review.keeping import enter
-from cheney.review.page import POLICY, drafted
-from cheney.review.practice import is_reversed, next_practice, summary, usual_seconds
+from cheney.review.mismatch import is_reliable
+from cheney.review.page import POLICY, FilmingReviewer, reviewing
+from cheney.review.practice import next_practice, summary, usual_seconds
 from cheney.review.reviewer import Reviewer
-from cheney.review.screening import cut_off, screen
+from cheney.review.storing import store
 from cheney.round import Act, Round
 from cheney.storage.history import Stored
-from cheney.storage.learners import GUEST, Learner
+from cheney.storage.learners import Learner
 from cheney.tricks.errors import CheneyError
-from cheney.tricks.five_card.trick import Trick
 from cheney.tricks.notation import spell
 from cheney.vision.sources.inputs import FileError, Input, is_input, is_video, printable
 from cheney.vision.sources.videos import Video
-from cheney.web.network import add_server_options, lan_addresses, open_in_browser
+from cheney.web.network import add_server_options, open_in_browser
 from cheney.web.server import Server
 
-_FASTEST_OVERLAY = 60  # frames a second
+_MAX_OVERLAY_RATE = 60  # frames a second
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,59 +57,50 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_option(parser)
     add_learner_options(parser)
     add_view_options(parser)
+    add_handling_option(parser)
     add_act_options(parser)
     add_recognition_options(parser)
     add_server_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    first = round_from(options)
-    _vet(options, first)
-    video, learner = Video(options.video), learner_from(options)
-    with TemporaryDirectory(prefix="cheney-") as folder:
-        report = options.report or (Path(folder, "review.html") if options.open else None)
-        reviewer, beside = _review(options, video, first, report)
-        _conclude(options, reviewer, first.trick)
-        _keep(options, reviewer.rounds, learner)
-        if options.open and report:
-            _serve(options, report, beside, first.trick, learner)
-    return 0
-
-
-def _vet(options: argparse.Namespace, first: Round) -> None:
-    path = options.video
+    first, path = round_from(options), options.video
     if first.act is Act.FOLDING:
         raise CheneyError("review grades rows, not grids. Use: cheney read --act folding")
     if path.is_dir() or (path.is_file() and is_input(path) and not is_video(path)):
         raise FileError(path, "not a video. Name one recording; pictures go to: cheney read")
+    video, learner = Video(path), learner_from(options)
+    with TemporaryDirectory(prefix="cheney-") as folder:
+        report = options.report or (Path(folder, "review.html") if options.open else None)
+        review = _review(options, video, first, report)
+        _conclude(options, review, video)
+        _store(options, review, learner)
+        if options.open and report and isinstance(review, FilmingReviewer):
+            _serve(options, report, review, learner)
+    return 0
 
 
 def _review(
     options: argparse.Namespace, video: Video, first: Round, report: Path | None
-) -> tuple[Reviewer, Path | None]:
+) -> Reviewer:
     """Print each round as it is found, and write the page and the overlay."""
-    view, reviewer, told = view_from(options), Reviewer(first.trick), 0
-    replay = Replay(recogniser_from(options), view, first)
+    seating = file_seating(options.video, options)
+    pipeline = Pipeline(recogniser_from(options), first, seating, handling_from(options))
+    review, film, told = Reviewer(first.trick), None, 0
     with ExitStack() as stack:
-        page = stack.enter_context(drafted(report, video, view)) if report else None
-        film = None
+        if report:
+            flags = _trick_flags(options)
+            review = stack.enter_context(reviewing(video, first.trick, report, PAGE, flags))
         if options.overlay:
             found = Input(options.video, Path(options.video.name), True)
             folder = OverlayFolder(options.overlay, [found])
-            film = stack.enter_context(folder.film(found, min(video.rate, _FASTEST_OVERLAY)))
-        for shot in screen(video.shots(), replay, reviewer):
-            told += _tell(options, reviewer.rounds[told:])
-            if page:
-                page.add(shot)
+            film = stack.enter_context(folder.film(found, min(video.rate, _MAX_OVERLAY_RATE)))
+        for snapshot in pipeline.play(video.shots()):
+            review.hear(snapshot)
+            told += _tell(options, review.rounds[told:])
             if film:
-                replay.add_overlay(film, shot)
-        _tell(options, reviewer.rounds[told:])
-        notes = [*telling.seat_warning(reviewer.rounds), *cut_off(video)]
-        for note in notes:
-            complain(note)
-        if page:
-            page.write(reviewer, first.trick, notes, PAGE, _trick_flags(options))
-    return reviewer, page.beside if page else None
+                add_overlay(film, snapshot)
+    return review
 
 
 def _tell(options: argparse.Namespace, rounds: list[FilmedRound]) -> int:
@@ -125,9 +116,9 @@ def _tell(options: argparse.Namespace, rounds: list[FilmedRound]) -> int:
             steps = row.check.trick.explain_row(row.check.verdict.row) if options.explain else []
         print(
             heading,
-            telling.verdict_on(found),
-            *telling.advice_on(found),
-            *(f"{clock(moment.start)} {moment.words}" for moment in telling.story_of(found)),
+            wording.verdict_on(found),
+            *wording.advice_on(found),
+            *(f"{clock(moment.start)} {moment.words}" for moment in wording.story_of(found)),
             *(f"{number}. {step}" for number, step in enumerate(steps, 1)),
             sep="\n  ",
             flush=True,
@@ -135,15 +126,17 @@ def _tell(options: argparse.Namespace, rounds: list[FilmedRound]) -> int:
     return len(rounds)
 
 
-def _conclude(options: argparse.Namespace, reviewer: Reviewer, trick: Trick) -> None:
-    if not (rounds := reviewer.rounds):
-        complain(f"{options.video}: no round was found. {reviewer.why_none}")
+def _conclude(options: argparse.Namespace, review: Reviewer, video: Video) -> None:
+    for warning in wording.warnings(review, video):
+        complain(warning)
+    if not (rounds := review.rounds):
+        complain(f"{options.video}: no round was found. {review.why_none}")
     if options.json or not rounds:
         return
     usual = usual_seconds(rounds)
     pace = "" if usual is None else f" From deal to row you usually took {usual:.1f} s."
     print(f"\n{summary(rounds)}.{pace}")
-    for practice in next_practice(rounds, trick):
+    for practice in next_practice(review):
         print(f"Practise {practice.label}. {practice.why}")
         print(f"  cheney rehearse {practice.flags}{_trick_flags(options)}")
     if options.report:
@@ -152,10 +145,10 @@ def _conclude(options: argparse.Namespace, reviewer: Reviewer, trick: Trick) -> 
         print("To watch each moment, add --open or --report FILE.")
 
 
-def _keep(options: argparse.Namespace, rounds: list[FilmedRound], learner: Learner) -> None:
-    if learner is GUEST or is_reversed(rounds) or not any(found.row for found in rounds):
+def _store(options: argparse.Namespace, review: Reviewer, learner: Learner) -> None:
+    if learner.is_guest or not is_reliable(review):
         return
-    ids = enter(learner.history(), options.video, rounds, convention_name(options))
+    ids = store(learner.history(), options.video, review.rounds, convention_name(options))
     if not options.json and ids.keys() == {Stored.KNOWN}:
         print("The history has these already.")
     if not options.json and (added := ids.get(Stored.ADDED)):
@@ -184,23 +177,23 @@ def _trick_flags(options: argparse.Namespace) -> str:
 
 
 def _serve(
-    options: argparse.Namespace, report: Path, beside: Path | None, trick: Trick, learner: Learner
+    options: argparse.Namespace, report: Path, review: FilmingReviewer, learner: Learner
 ) -> None:
-    sitting = Sitting(learner.history(), trick, convention_name(options))
+    sitting = Sitting(learner.history(), review.trick, convention_name(options))
     with suppress(KeyboardInterrupt), Server(options.port, options.lan) as server:
         server.get(
             "/review", lambda _: FileResponse(report, media_type="text/html", headers=POLICY)
         )
-        if beside:
-            server.get("/{name}.mp4", lambda _: FileResponse(beside))
+        if beside := review.beside:
+            server.get("/{name}.mp4", lambda _: FileResponse(beside), page="/review")
         with rehearsing(server, None, sitting, learner=learner):
             address = server.url("/review")
             if options.json:
                 print_json({"review": address})
             else:
                 print(f"The review is at {address}")
-                for host in lan_addresses()[:1] if options.lan else ():
-                    print(f"On a phone, open {server.url('/review', host)}")
+                if options.lan:
+                    print(f"On a phone, open {server.phone_url('/review')}")
                 print("Ctrl-C ends it.", flush=True)
             if not options.no_browser:
                 open_in_browser(address)

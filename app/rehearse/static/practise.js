@@ -1,11 +1,12 @@
 // The Practise view: what to practise, the round in hand, and the camera beside it.
 
+import { cardName } from "/static/cards.js";
 import { $, el, redraw } from "/static/dom.js";
 import { showPicture } from "/static/link.js";
 import { singlePress } from "/static/presses.js";
 import { formFor } from "./forms.js";
 import { gradeView } from "./grade.js";
-import { actions, button, cardRow, option, prose } from "./pieces.js";
+import { actions, button, cardRow, option, picture, prose } from "./pieces.js";
 
 const ROLES = {
   assistant: [
@@ -16,8 +17,10 @@ const ROLES = {
   drill: ["Drills", "One small step of the trick at a time. Your weakest comes up most often."],
   folding: ["Folding", "The 16-card grid of the folding trick. Spot the card that lies wrongly."],
 };
-const THINKING =
-  "The clock is running. Pick the cards up to think: a row on the table is your answer.";
+const THINKING = {
+  table: "The clock is running. Pick the cards up to think: a row on the table is your answer.",
+  "in-turn": "The clock is running. Take the hand out of view, then show your row card by card.",
+};
 const SEATS = ["bottom", "top", "left", "right"];
 
 function setupBar({ setup, skills, hasCamera }, send) {
@@ -56,21 +59,44 @@ function setupBar({ setup, skills, hasCamera }, send) {
   ];
 }
 
-function cameraNotes({ trouble, seat, mirrored, seated }, send) {
-  const onchange = ({ target }) => send("view", { seat: target.value, mirrored });
-  const flip = () => send("view", { seat, mirrored: !mirrored });
+function cameraNotes({ trouble, seat, mirrored, handling }, send) {
+  const choice = (label, name, ...options) =>
+    el(
+      "select",
+      { "aria-label": label, onchange: ({ target }) => send(name, { [name]: target.value }) },
+      options,
+    );
   return [
     trouble && el("p", { class: "warn" }, trouble),
     actions(
-      el(
-        "select",
-        { "aria-label": "The edge of the picture at which the row is read", onchange },
-        SEATS.map((edge) => option(edge, `Read from the ${edge} edge`, seat)),
+      choice(
+        "How the cards are shown",
+        "handling",
+        option("table", "Cards lie on the table", handling),
+        option("in-turn", "Cards come one by one", handling),
       ),
-      !seated && button("Confirm", () => send("view", { seat, mirrored })),
-      button("Mirrored", flip, { "aria-pressed": String(mirrored) }),
+      handling === "table" &&
+        choice(
+          "The edge of the picture at which the row is read",
+          "seat",
+          !seat && el("option", { selected: true, disabled: true }, "Your seat: not known yet"),
+          SEATS.map((edge) => option(edge, `Read from the ${edge} edge`, seat)),
+        ),
+      button("Mirrored", () => send("mirror", { mirrored: !mirrored }), {
+        "aria-pressed": String(mirrored),
+      }),
     ),
   ];
+}
+
+/** The row's two end cards, of which the user taps the first. */
+function firstCardChoice(ends, send) {
+  const end = (card) =>
+    button(picture(card), () => send("first", { card }), {
+      class: "bare",
+      "aria-label": `${cardName(card)} is first`,
+    });
+  return el("div", { id: "ends", class: "cards" }, ends.map(end));
 }
 
 /** Returns { show(state), press(keydown event) }. */
@@ -86,13 +112,13 @@ export function practiseView(send) {
     send("answer", { question: question.id, text });
   }
 
-  function task({ question, grade, guide, takeOut, role, real }) {
+  function task({ question, grade, guide, takeOut, role, real, handling }) {
     form = null;
     if (grade) return gradeView(grade);
     if (question) {
       const heading = el("h2", {}, prose(question.prompt));
       if (real && role === "assistant")
-        return [heading, cardRow(question.cards), el("p", { class: "quiet" }, THINKING)];
+        return [heading, cardRow(question.cards), el("p", { class: "quiet" }, THINKING[handling])];
       form = formFor(question, (text) => answer(question, text));
       return [heading, form.element];
     }
@@ -100,7 +126,7 @@ export function practiseView(send) {
     return [el("h2", {}, ROLES[role][0]), el("p", {}, ROLES[role][1])];
   }
 
-  function help({ hints, moreHints, asking, grade, guide, takeOut, note, real, claimable, first }) {
+  function help({ hints, moreHints, asking, grade, guide, takeOut, notice, real, role, first }) {
     return [
       hints.length > 0 &&
         el(
@@ -108,7 +134,8 @@ export function practiseView(send) {
           { id: "hints" },
           hints.map((hint) => el("li", {}, prose(hint))),
         ),
-      note && el("p", { id: "note" }, prose(note)),
+      notice.text && el("p", { id: "note" }, prose(notice.text)),
+      notice.ends.length > 0 && firstCardChoice(notice.ends, send),
       real &&
         grade &&
         el("div", { id: "next-deal" }, el("p", {}, guide), takeOut && cardRow(takeOut, true)),
@@ -116,7 +143,7 @@ export function practiseView(send) {
         !real &&
           !asking &&
           button(grade ? "Next" : "Start", () => send("deal"), { class: "primary" }),
-        claimable && button("That is my row", () => send("claim"), { class: "primary" }),
+        notice.claim && button(role === "magician" ? "The row is laid" : "That is my row", () => send("claim"), { class: "primary" }),
         asking && button("Hint", () => send("hint"), { disabled: !moreHints }),
         grade?.struck &&
           button("Restore", () => send("restore", { round: grade.number }), {
@@ -136,25 +163,25 @@ export function practiseView(send) {
 
   function show(latest) {
     state = latest;
-    const { setup, skills, camera, question, grade, guide, take_out: takeOut, note, tally } = state;
+    const { setup, skills, camera, question, grade, guide, take_out: takeOut, notice, tally } = state;
     const { role, real } = setup;
     const idle = !question && !grade;
     redraw($("#setup"), { setup, skills, hasCamera: Boolean(camera) }, (bar) =>
       setupBar(bar, send),
     );
-    redraw($("#task"), { question, grade, role, real, ...(idle && { guide, takeOut }) }, task);
+    redraw($("#task"), { question, grade, role, real, handling: camera?.handling, ...(idle && { guide, takeOut }) }, task);
     redraw(
       $("#help"),
       {
         hints: state.hints,
         moreHints: state.more_hints,
         asking: Boolean(question),
-        claimable: state.claimable,
         first: state.beginner,
         grade,
         guide,
         takeOut,
-        note,
+        notice,
+        role,
         real,
       },
       help,
@@ -176,7 +203,7 @@ export function practiseView(send) {
     if (event.key === "?" && state.question) send("hint");
     else if (event.key !== "Enter" && event.key !== " ") return false;
     else if (event.target.matches(":focus-visible:is(button, a)")) return false;
-    else if (state.claimable) pressOnce("claim");
+    else if (state.notice.claim) pressOnce("claim");
     else if (!state.question && !state.setup.real) pressOnce("deal");
     else return false;
     return true;

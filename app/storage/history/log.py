@@ -86,11 +86,10 @@ class History:
                 _replace_reviews(connection, number, {skill: (r, when) for skill, r, when in kept})
                 connection.execute("DELETE FROM struck_reviews WHERE round = ?", (number,))
 
-    def is_struck(self, number: int) -> bool:
-        """Whether a round is struck out."""
+    def struck(self) -> set[int]:
+        """The numbers of the rounds that are struck out."""
         with self.database.transaction() as connection:
-            query = "SELECT 1 FROM rounds WHERE id = ? AND struck"
-            return connection.execute(query, (number,)).fetchone() is not None
+            return {row[0] for row in connection.execute("SELECT id FROM rounds WHERE struck")}
 
     def memories(self) -> dict[Skill, Memory]:
         """Where each skill that was ever practised stands."""

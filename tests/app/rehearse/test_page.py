@@ -165,7 +165,7 @@ def test_the_page_says_what_is_on_its_screen(visit):
             if (command := json.loads(text))["do"] == "show":
                 shown.append(command["what"])
 
-        page.on("websocket", lambda line: line.on("framesent", sent))
+        page.on("request", lambda r: r.method == "POST" and "/line" in r.url and sent(r.post_data))
 
     with rehearsing("--no-camera", "--drill", "KING") as url:
         page = visit(url, prepare=listen)

@@ -6,12 +6,10 @@ import pytest
 
 from benchmarks.dealing import Told, filmed
 from benchmarks.review import Rehearsal, compose
-from cheney.camera.replay import Replay
+from cheney.pipeline import Pipeline
 from cheney.review.reviewer import Reviewer
-from cheney.review.screening import screen
 from cheney.round import Round
 from cheney.tricks.five_card.variants import CLASSIC
-from cheney.vision.table import View
 from tests.app.review.scripts import HAND, RIGHT, WRONG
 
 HAND, RIGHT, WRONG = map(CLASSIC.parse, (HAND, RIGHT, WRONG))
@@ -19,7 +17,8 @@ HAND, RIGHT, WRONG = map(CLASSIC.parse, (HAND, RIGHT, WRONG))
 
 def reviewed(scene):
     told, reviewer = Told(random.Random(0)), Reviewer(CLASSIC)
-    list(screen(filmed(scene, told, (384, 216)), Replay(told, View(), Round()), reviewer))
+    for snapshot in Pipeline(told, Round()).play(filmed(scene, told, (384, 216))):
+        reviewer.hear(snapshot)
     return reviewer.rounds
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import pytest
 
+from cheney.pipeline import Handling
 from cheney.tricks.cards import DECK
 from cheney.tricks.five_card.convention import Convention
 from cheney.tricks.five_card.variants import CLASSIC, VARIANTS, make_trick
@@ -97,7 +98,7 @@ def test_how_rounds_end(states, expected):
 def test_a_round_ends_before_the_next_deal_begins():
     first, second = shown(HAND, RIGHT, BARE, "3D", "3D 8C", blurred("3D 8C ? 7S KS"), BARE).rounds
     assert (first.start, first.end) == pytest.approx((0, 6), abs=0.15)
-    assert (second.ending, second.start) == ("unread", pytest.approx(13.2))
+    assert (second.ending, second.start) == ("unread", pytest.approx(7))
 
 
 def test_hesitations_are_told_apart():
@@ -107,6 +108,28 @@ def test_hesitations_are_told_apart():
         ("pause", "The cards were out of view for 5.1 s."),
         ("pause", "A pause of 3.5 s before 3S moved."),
     ]
+
+
+def test_two_tries_at_one_hand_are_two_rounds_each_with_its_own_time():
+    dealing = [("9S", 0.5), ("9S 7C", 0.5), ("9S 7C 3S", 0.5), ("9S 7C 3S AH", 0.5)]
+    found = lines(*dealing, HAND, WRONG, BARE, *dealing, HAND, RIGHT)
+    assert [(line["ending"], line["seconds"]) for line in found] == [("wrong", 3), ("right", 3)]
+
+
+@pytest.mark.parametrize("hand", [[HAND], HAND.split()], ids=["spread", "singly"])
+@pytest.mark.parametrize("between", [[BARE], []], ids=["held up", "piled"])
+def test_cards_shown_in_turn_are_graded_in_that_order(hand, between):
+    def in_turn(cards):
+        return [state for card in cards for state in ((card, 1), *between)]
+
+    states = [*in_turn(hand), BARE, *in_turn(WRONG.split()), BARE]
+    states += [*in_turn(hand), BARE, *in_turn(RIGHT.split()), BARE]
+    found = lines(*states, handling=Handling.IN_TURN)
+    assert [(line["ending"], line["row"]) for line in found] == [
+        ("wrong", WRONG.split()),
+        ("right", RIGHT.split()),
+    ]
+    assert [line["seconds"] for line in found] == [5 + 4 * len(between)] * 2
 
 
 def test_a_mended_row_keeps_its_slip():
@@ -136,8 +159,8 @@ def test_a_round_with_no_grade_says_why_and_guesses_nothing(states, words):
 
 
 def test_a_page_is_not_told_of_flags():
-    (line,) = lines(HAND, scattered(RIGHT), view="Choose the seat.")
-    assert line["reason"].endswith("the seat is wrong. Choose the seat.")
+    (line,) = lines(HAND, scattered(RIGHT), on_page=True)
+    assert line["reason"].endswith("choose how the video was taken.")
 
 
 @pytest.mark.parametrize(

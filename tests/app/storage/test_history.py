@@ -259,7 +259,7 @@ def test_a_recording_counts_once_under_any_name(path, film):
     film = film.rename(film.with_name("copy.mp4"))
     shuffled = a_round(days=1, cards="KD 7C AH 9S 3S", seconds=8.1)
     assert replayed(history, film, shuffled, other) == [(1, Stored.KNOWN), (2, Stored.KNOWN)]
-    assert (history.memories(), history.is_struck(2)) == (before, True)
+    assert (history.memories(), history.struck()) == (before, {2})
     assert replayed(history, film, hand, other, hand)[-1] == (
         3,
         Stored.ADDED,

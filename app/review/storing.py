@@ -1,4 +1,4 @@
-"""Entering a recording's rounds in a learner's history, once however often it is reviewed."""
+"""Storing a recording's rounds in a learner's history, once however often it is reviewed."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from cheney.tricks.five_card.skills import skills_shown
 from cheney.tricks.notation import spell
 
 
-def enter(
+def store(
     history: History, video: Path, rounds: Sequence[FilmedRound], convention: str
 ) -> dict[Stored, list[int]]:
     """Store the graded rounds, and return their ids, grouped by what was done with each.
