@@ -16,7 +16,7 @@ def sighting(word, x, y, width=140, height=196):
     left, right, top, bottom = x - width / 2, x + width / 2, y - height / 2, y + height / 2
     card = None if word in ("down", "?") else parse_card(word)
     outline = ((left, top), (right, top), (right, bottom), (left, bottom))
-    return Sighting(card, 0.99, outline, (x, y), face_down=word == "down")
+    return Sighting(card, 0.999, outline, (x, y), face_down=word == "down")
 
 
 def row(text, doubts=(), row_doubts=()):

@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from enum import StrEnum
 
 import cv2
 import numpy as np
@@ -10,13 +11,18 @@ from cheney.round.doubts import ADVICE
 from cheney.vision.assemble.guards import LOWEST_ANGLE, SHORTEST_CARD, is_grey
 from cheney.vision.table import Doubt, Frame, Sighting, Table
 
-GREY = ADVICE[Doubt.GREY]
-DARK = "The light is poor. Add a lamp, to one side of the table."
-GLARE = "Glare is washing out a card. Move the lamp, or tilt the camera."
-BLURRED = "The cards are out of focus. Clean the lens, or move the camera until they are sharp."
-FAR = "The cards are small in the picture. Move the camera closer."
-LOW = "The camera is low, so the cards look flat. Raise it, and tilt it down."
-NEAR = "Five cards will hardly fit in the picture. Move the camera back."
+
+class Condition(StrEnum):
+    """Something that makes the cards harder to read. Its value says what would help."""
+
+    GREY = ADVICE[Doubt.GREY]
+    DARK = "The light is poor. Add a lamp, to one side of the table."
+    GLARE = "Glare is washing out a card. Move the lamp, or tilt the camera."
+    BLURRED = "The cards are out of focus. Clean the lens, or move the camera until they are sharp."
+    FAR = "The cards are small in the picture. Move the camera closer."
+    LOW = "The camera is low, so the cards look flat. Raise it, and tilt it down."
+    NEAR = "Five cards will hardly fit in the picture. Move the camera back."
+
 
 _PATCH = (100, 140)
 _DIMMEST = 80
@@ -26,14 +32,14 @@ _SHORTEST_CARD = 110
 _CARDS_ACROSS = 5.5
 
 
-def warnings(frame: Frame, table: Table) -> tuple[str, ...]:
+def warnings(frame: Frame, table: Table) -> tuple[Condition, ...]:
     """What would make this camera, table and lamp read more safely."""
     cards = [seen for seen in table.sightings if not seen.face_down]
     if not cards:
         if np.percentile(frame[::16, ::16], 99) < _DIMMEST / 2:
-            return (DARK,)
-        causes = {GREY: is_grey(frame), LOW: Doubt.TOO_LOW in table.doubts}
-        causes[FAR] = Doubt.TOO_FAR in table.doubts
+            return (Condition.DARK,)
+        causes = {Condition.GREY: is_grey(frame), Condition.LOW: Doubt.TOO_LOW in table.doubts}
+        causes[Condition.FAR] = Doubt.TOO_FAR in table.doubts
         return tuple(warning for warning, applies in causes.items() if applies)
     light, ink, sharpness = np.array([_measure(frame, seen) for seen in cards]).T
     width, height = map(statistics.median, zip(*map(_sides, cards), strict=True))
@@ -42,13 +48,13 @@ def warnings(frame: Frame, table: Table) -> tuple[str, ...]:
         far = vantage.card / math.sin(math.radians(vantage.elevation)) < _SHORTEST_CARD
         low = vantage.elevation < LOWEST_ANGLE or (vantage.card < SHORTEST_CARD and not far)
     checks = {
-        GREY: is_grey(frame),
-        DARK: np.median(light) < _DIMMEST,
-        GLARE: ((ink < _LEAST_INK) & (light > 240)).any(),
-        BLURRED: np.median(sharpness) < _LEAST_SHARPNESS,
-        LOW: low,
-        FAR: far,
-        NEAR: width * _CARDS_ACROSS > max(frame.shape[:2]),
+        Condition.GREY: is_grey(frame),
+        Condition.DARK: np.median(light) < _DIMMEST,
+        Condition.GLARE: ((ink < _LEAST_INK) & (light > 240)).any(),
+        Condition.BLURRED: np.median(sharpness) < _LEAST_SHARPNESS,
+        Condition.LOW: low,
+        Condition.FAR: far,
+        Condition.NEAR: width * _CARDS_ACROSS > max(frame.shape[:2]),
     }
     return tuple(warning for warning, applies in checks.items() if applies)
 

@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import pairwise
 
-from cheney.camera import conditions
+from cheney.camera.conditions import Condition, warnings
 from cheney.evaluate.labels import Label
 from cheney.evaluate.readings import Seen
 from cheney.evaluate.tally import Tally
+from cheney.round import Declined
 from cheney.tricks.results import Json
-from cheney.vision.table import Doubt, Seat
+from cheney.vision.table import ORDER_DOUBTS, Doubt, Order, Seat
 
+SET_THE_VIEW = "Above the dropped files, choose how they were taken."
 _EXAMPLES = 3
 _LEFT_TO_RIGHT = {Seat.BOTTOM: 1, Seat.TOP: -1, Seat.LEFT: 1j, Seat.RIGHT: -1j}
 """The way that a row runs in the picture, as x + iy, for a reader at each edge."""
@@ -30,21 +32,35 @@ class Cause(StrEnum):
 
 
 _MEASURED = {
-    conditions.LOW: Cause.LOW_CAMERA,
-    conditions.FAR: Cause.SMALL_CARDS,
-    conditions.DARK: Cause.LIGHT,
-    conditions.GLARE: Cause.LIGHT,
-    conditions.GREY: Cause.LIGHT,
-    conditions.BLURRED: Cause.FOCUS,
+    Condition.LOW: Cause.LOW_CAMERA,
+    Condition.FAR: Cause.SMALL_CARDS,
+    Condition.DARK: Cause.LIGHT,
+    Condition.GLARE: Cause.LIGHT,
+    Condition.GREY: Cause.LIGHT,
+    Condition.BLURRED: Cause.FOCUS,
 }
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """What to do about a cause, in words for a terminal and for the home page."""
+
+    cause: Cause
+    for_terminal: str
+    for_page: str
+    seat: Seat | None = None
+    """The seat to read from, if that is the advice."""
+    mirrored: bool | None = None
+    """Whether to take the picture as mirrored, if that is the advice."""
+    condition: Condition | None = None
+    """The warning about the picture that this advice repeats."""
 
 
 @dataclass(slots=True)
 class Remedy:
     """One thing to change, and the misses that it would probably cure."""
 
-    cause: Cause
-    advice: str
+    advice: Advice
     misses: int = 0
     wrong: int = 0
     """How many of the misses were wrong answers."""
@@ -60,21 +76,22 @@ class Remedy:
 
     def as_json(self) -> Json:
         counts = {"misses": self.misses, "wrong": self.wrong}
-        return {"cause": self.cause, "advice": self.advice, **counts, "examples": self.examples}
+        advice = {"cause": self.advice.cause, "advice": self.advice.for_terminal}
+        return {**advice, **counts, "examples": self.examples}
 
 
 class Remedies:
     """Gathers the causes of a run's misses."""
 
     def __init__(self) -> None:
-        self._changes: dict[str, Remedy] = {}
+        self._changes: dict[Advice, Remedy] = {}
 
     def add(self, label: Label, seen: Seen, tally: Tally, where: str) -> None:
         """Count a judgement against its causes, if it is a miss."""
         if tally.miss in {None, "backs miscounted"}:
             return
-        for cause, advice in causes(label, seen):
-            change = self._changes.setdefault(advice, Remedy(cause, advice))
+        for advice in causes(label, seen):
+            change = self._changes.setdefault(advice, Remedy(advice))
             change.misses += 1
             change.wrong += tally.wrong
             change.examples = [*change.examples, where][:_EXAMPLES]
@@ -83,22 +100,25 @@ class Remedies:
         """The most harmful first. A wrong answer outweighs any number of other misses."""
         return sorted(
             self._changes.values(),
-            key=lambda change: (-change.wrong, -change.misses, list(Cause).index(change.cause)),
+            key=lambda each: (-each.wrong, -each.misses, list(Cause).index(each.advice.cause)),
         )
 
 
-def causes(label: Label, seen: Seen) -> list[tuple[Cause, str]]:
+def causes(label: Label, seen: Seen) -> list[Advice]:
     """The likely causes of one miss, each with its remedy."""
     doubts, view = seen.table.doubts, seen.view
     flipped = Doubt.MIRRORED in doubts or Doubt.NOT_MIRRORED in doubts
     found = []
     if (seat := _seat(label, seen, view.mirrored != flipped)) not in {None, view.seat}:
         why = f"The labelled rows run left to right from the {seat} edge of the picture"
-        found.append((Cause.SEAT, f"Use --seat {seat}. {why}, not from the {view.seat}."))
+        why = f"{why}, not from the {view.seat}."
+        found.append(Advice(Cause.SEAT, f"Use --seat {seat}. {why}", why, seat=seat))
     if flipped and view.mirrored:
-        found.append((Cause.MIRRORING, "Use --no-mirrored. The picture is not mirrored."))
+        why = "The picture is not mirrored."
+        found.append(Advice(Cause.MIRRORING, f"Use --no-mirrored. {why}", why, mirrored=False))
     elif flipped:
-        found.append((Cause.MIRRORING, "Use --mirrored, or turn off mirroring in the camera."))
+        flag = "Use --mirrored, or turn off mirroring in the camera."
+        found.append(Advice(Cause.MIRRORING, flag, "The picture is mirrored.", mirrored=True))
     elif not found or set(label.cards) != set(seen.table.cards):
         found.append(_in_the_picture(label, seen))
     return found
@@ -112,7 +132,10 @@ def _seat(label: Label, seen: Seen, mirrored: bool) -> Seat | None:
     }
     row = [card for card in label.cards if card in middles]
     as_read = [face.card for face in seen.table.row or () if face.card in row]
-    if not label.order or len(row) < 3 or (row == as_read and mirrored == seen.view.mirrored):
+    in_order = row == as_read and ORDER_DOUBTS.isdisjoint(seen.table.row_doubts)
+    if not label.order or len(row) < 3 or (in_order and mirrored == seen.view.mirrored):
+        return None
+    if seen.table.order is Order.FAN:  # which is read by its pivot, from any seat
         return None
     run = middles[row[-1]] - middles[row[0]]
     seat = max(Seat, key=lambda seat: (run / _LEFT_TO_RIGHT[seat]).real)
@@ -120,21 +143,28 @@ def _seat(label: Label, seen: Seen, mirrored: bool) -> Seat | None:
     return seat if run and all(step.real > 0 for step in steps) else None
 
 
-def _in_the_picture(label: Label, seen: Seen) -> tuple[Cause, str]:
+def _in_the_picture(label: Label, seen: Seen) -> Advice:
     """The first cause that applies, since low, small or dark cards also measure as blurred."""
     table = seen.table
-    doubted = {Doubt.TOO_LOW: conditions.LOW, Doubt.TOO_FAR: conditions.FAR}
-    warnings = {*conditions.warnings(seen.frame, table), *map(doubted.get, table.doubts)}
+    doubted = {Doubt.TOO_LOW: Condition.LOW, Doubt.TOO_FAR: Condition.FAR}
+    measured = {*warnings(seen.frame, table), *map(doubted.get, table.doubts)}
     for warning, cause in _MEASURED.items():
-        if warning in warnings:
-            return cause, warning
+        if warning in measured:
+            return Advice(cause, warning, warning, condition=warning)
     if label.cards and not table.faces and not table.unread:
-        return Cause.SMALL_CARDS, "No card was found. Move the camera closer, and check its focus."
+        closer = "No card was found. Move the camera closer, and check its focus."
+        return _plain(Cause.SMALL_CARDS, closer)
     if table.unread or Doubt.UNSURE in table.doubts or set(table.cards) - set(label.cards):
-        return Cause.DECK, (
+        teach = (
             "The pictures are good, yet cards are misread. "
-            "Check those labels, and teach cheney this deck with: cheney learn NAME"
+            "Check those labels, and teach cheney this deck"
         )
-    if set(label.cards) == set(table.cards) and seen.outcome.reason:
-        return Cause.LAYOUT, seen.outcome.reason
-    return Cause.LAYOUT, "Spread the cards so that a corner of each shows, and check those labels."
+        return Advice(Cause.DECK, f"{teach} with: cheney learn NAME", f"{teach} on the home page.")
+    if set(label.cards) == set(table.cards) and isinstance(seen.outcome, Declined):
+        return Advice(Cause.LAYOUT, seen.outcome.reason, seen.outcome.on_page(SET_THE_VIEW))
+    spread = "Spread the cards so that a corner of each shows, and check those labels."
+    return _plain(Cause.LAYOUT, spread)
+
+
+def _plain(cause: Cause, sentence: str) -> Advice:
+    return Advice(cause, sentence, sentence)

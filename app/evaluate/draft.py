@@ -2,18 +2,18 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from cheney.evaluate.labels import find_labelled
 from cheney.evaluate.progress import ProgressBar
-from cheney.evaluate.readings import Readings, Seen
+from cheney.evaluate.readings import Readings, Seen, states_of
+from cheney.pipeline import Seating
 from cheney.storage.home import write_atomically
 from cheney.tricks.errors import CheneyError
 from cheney.tricks.notation import spell
 from cheney.vision.sources.inputs import FileError, Input, Report, printable
 from cheney.vision.sources.videos import Video
-from cheney.vision.table import View
 
 
 def sheet_in(folder: Path) -> Path:
@@ -32,7 +32,7 @@ def write_draft(
     sheet: Path,
     inputs: Iterable[Input],
     readings: Readings,
-    view: View,
+    seating_for: Callable[[Path], Seating],
     progress: ProgressBar,
     report: Report,
 ) -> int:
@@ -40,7 +40,7 @@ def write_draft(
     rows: list[list[object]] = []
     for found in inputs:
         try:
-            rows += _rows(found, readings, view, progress)
+            rows += _rows(found, readings, seating_for(found.path), progress)
         except CheneyError as error:
             report(error)
         progress.advance()
@@ -52,14 +52,14 @@ def write_draft(
 
 
 def _rows(
-    found: Input, readings: Readings, view: View, progress: ProgressBar
+    found: Input, readings: Readings, seating: Seating, progress: ProgressBar
 ) -> Iterator[list[object]]:
     name = printable(found.relative.as_posix())
     name = name if name[0].isalpha() else f"./{name}"  # or a spreadsheet takes it for a formula
     if not found.is_video:
-        yield _row(name, readings.of_picture(found.path, view))
+        yield _row(name, readings.of_picture(found.path, seating))
         return
-    for seen in readings.of_video(Video(found.path).shots(), view):
+    for seen in states_of(readings.pipeline(seating).play(Video(found.path).shots())):
         progress.within_video(seen.time or 0)
         if seen.table.sightings:
             yield _row(name, seen)

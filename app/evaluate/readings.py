@@ -1,17 +1,16 @@
-"""Reading pictures and videos by the steps that `read` takes, with a stopwatch on them."""
+"""Reading pictures and videos through the pipeline, and timing it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
 
-from cheney.camera.replay import Replay
-from cheney.round import Outcome, Round
+from cheney.pipeline import Handling, Pipeline, Seating, Snapshot
+from cheney.round import Outcome, Round, words
 from cheney.tricks.five_card.trick import Trick
 from cheney.vision.sources.pictures import load_picture
-from cheney.vision.sources.shots import Shot
 from cheney.vision.table import Frame, Table, View
 from cheney.vision.track.settle import Reader
 
@@ -25,6 +24,22 @@ class Seen:
     table: Table
     outcome: Outcome
     time: float | None = None
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Seen":
+        """The line of a snapshot that has one."""
+        shot, line = snapshot.shot, snapshot.line
+        assert shot and line
+        return cls(shot.frame, snapshot.view, line.table, line.outcome, line.time)
+
+
+def states_of(snapshots: Iterable[Snapshot]) -> Iterator[Seen]:
+    """A video's lines, after an empty table that stands until anything settles."""
+    for number, snapshot in enumerate(snapshots):
+        if number == 0 and snapshot.shot:
+            yield Seen(snapshot.shot.frame, snapshot.view, Table(), words.MOVING, 0.0)
+        if snapshot.line:
+            yield Seen.of(snapshot)
 
 
 class Stopwatch:
@@ -55,22 +70,13 @@ class Readings:
         self._recogniser, self.trick = recogniser, trick
         self.loading, self.reading = Stopwatch(), Stopwatch()
 
-    def see(self, frame: Frame, view: View, /) -> Table:
-        with self.reading.lap():
-            return self._recogniser.see(frame, view)
+    def pipeline(self, seating: Seating, handling: Handling = Handling.TABLE) -> Pipeline:
+        """A new pipeline whose readings are timed."""
+        return Pipeline(self._recogniser, Round(self.trick), seating, handling, self.reading.lap)
 
-    def of_picture(self, path: Path, view: View) -> Seen:
+    def load(self, path: Path) -> Frame:
         with self.loading.lap():
-            frame = load_picture(path)
-        table = self.see(frame, view)
-        return Seen(frame, view, table, Round(self.trick).seeing(table).outcome)
+            return load_picture(path)
 
-    def of_video(self, shots: Iterator[Shot], view: View) -> Iterator[Seen]:
-        """The states that `read` prints, after a first one that stands until anything settles."""
-        replay = Replay(self._recogniser, view, Round(self.trick), self.reading.lap)
-        waiting = replay.to_draw()
-        for number, (shot, remark) in enumerate(replay.through(shots)):
-            if number == 0:
-                yield Seen(shot.frame, view, *waiting, 0.0)
-            if remark:
-                yield Seen(shot.frame, view, remark.table, remark.outcome, remark.time)
+    def of_picture(self, path: Path, seating: Seating) -> Seen:
+        return Seen.of(self.pipeline(seating).still(self.load(path)))

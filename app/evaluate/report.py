@@ -14,9 +14,9 @@ import cv2
 from cheney.evaluate import charts, wording
 from cheney.evaluate.scoresheet import Scored, Scoresheet
 from cheney.render.overlay import draw_overlay
-from cheney.render.templates import template
 from cheney.storage.outputs import REPORT, check_output, write_output
 from cheney.vision.sources.inputs import printable
+from cheney.web.templates import template
 
 _KINDS = {
     "wrong answer": ("Wrong answers", "cheney answered, and the answer does not fit the label."),
@@ -25,15 +25,16 @@ _KINDS = {
     "backs miscounted": ("Backs miscounted", "Only the number of face-down cards is off."),
 }
 _OVERLAY_PIXELS = 800
-_PACKAGE = "cheney.evaluate"
+_HERE = Path(__file__).parent
 
 
 class ReportPage:
     """Gathers the misses on disk, since their overlays would not fit in flat memory."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, on_page: bool = False) -> None:
+        """`on_page` words it for a user of the home page, who has no flags."""
         check_output(path, REPORT)
-        self._path = path
+        self._path, self._on_page = path, on_page
         self._counts: Counter[str] = Counter()
         self._stack = ExitStack()
         self._spools: dict[str, IO[bytes]] = {
@@ -50,12 +51,13 @@ class ReportPage:
     def add(self, scored: Scored) -> None:
         """Keep a judgement, if it is a miss."""
         if kind := scored.tally.miss:
-            self._spools[kind].write(_miss(scored).encode())
+            self._spools[kind].write(_miss(scored, self._on_page).encode())
             self._counts[kind] += 1
 
     def write(self, sheet: Scoresheet, warnings: Iterable[str]) -> None:
         """Write the page. `warnings` are shown under the totals."""
-        page = template(_PACKAGE, "report.html").generate(
+        page = template(_HERE / "report.html").generate(
+            on_page=self._on_page,
             sheet=sheet,
             wording=wording,
             charts=charts,
@@ -74,10 +76,13 @@ class ReportPage:
         return map(bytes.decode, self._spools[kind])
 
 
-def _miss(scored: Scored) -> str:
+def _miss(scored: Scored, on_page: bool) -> str:
     seen = scored.seen
     overlay = draw_overlay(seen.frame, seen.table, seen.outcome, seen.view, longest=_OVERLAY_PIXELS)
     jpeg = cv2.imencode(".jpg", overlay, [cv2.IMWRITE_JPEG_QUALITY, 70])[1].tobytes()
-    return template(_PACKAGE, "miss.html").render(
-        scored=scored, shape=overlay.shape, jpeg=base64.b64encode(jpeg).decode(), wording=wording
+    return template(_HERE / "miss.html").render(
+        scored=scored,
+        said=wording.said(scored, on_page),
+        shape=overlay.shape,
+        jpeg=base64.b64encode(jpeg).decode(),
     )

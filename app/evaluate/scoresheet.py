@@ -1,24 +1,20 @@
-"""Scoring labelled folders, and the running totals."""
+"""Judging what was read against its labels, and keeping the totals."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cheney.evaluate.advice import Remedies
 from cheney.evaluate.clips import ClipTally, judge_clip
 from cheney.evaluate.confusion import Pair, pairs
-from cheney.evaluate.labels import Label, Labelled
+from cheney.evaluate.labels import Label
 from cheney.evaluate.labels.clips import Clip
 from cheney.evaluate.moments import GRACE, match_states
 from cheney.evaluate.readings import Readings, Seen
 from cheney.evaluate.tally import Tally, judge
-from cheney.tricks.errors import CheneyError
 from cheney.tricks.results import Json
-from cheney.vision.sources.inputs import FileError, Report, is_video, printable
-from cheney.vision.sources.shots import Shot
-from cheney.vision.sources.videos import Video
-from cheney.vision.table import View
+from cheney.vision.sources.inputs import FileError, Report, printable
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,32 +24,25 @@ class Scored:
     label: Label
     seen: Seen
     tally: Tally
+    where: str
+    """The file's name, and in a video the time."""
     of_clip: bool = False
     """It is a miss in a clip, and no part of the photos' figures."""
 
-    @property
-    def where(self) -> str:
-        time = self.seen.time or self.label.time
-        when = "" if time is None or self.seen.time is None else f" at {time:.1f} s"
-        return printable(self.label.path) + when
-
 
 class Scoresheet:
-    """Reads what is labelled and keeps the totals, in memory that does not grow with the run."""
+    """Is given what was read, and keeps the totals in memory that does not grow with the run."""
 
     def __init__(
         self,
         readings: Readings,
         report: Report,
-        remark: Callable[[str], None] = lambda text: None,
         on_scored: Callable[[Scored], None] = lambda scored: None,
-        on_shot: Callable[[Shot], None] = lambda shot: None,
-        view_for: Callable[[View], View] = lambda recorded: recorded,
-        on_clip: Callable[[], None] = lambda: None,
+        name_of: Callable[[Path], str] = printable,
     ) -> None:
+        """`readings` has the trick to judge by, and the timing."""
         self.readings = readings
-        self._report, self._remark, self._view_for = report, remark, view_for
-        self._on_scored, self._on_shot, self._on_clip = on_scored, on_shot, on_clip
+        self._report, self._on_scored, self._name_of = report, on_scored, name_of
         self.folders: dict[Path, Tally] = defaultdict(Tally)
         self.clip_folders: dict[Path, ClipTally] = defaultdict(ClipTally)
         self.confusion: Counter[Pair] = Counter()
@@ -68,18 +57,40 @@ class Scoresheet:
     def clip_total(self) -> ClipTally:
         return sum(self.clip_folders.values(), ClipTally())
 
-    def score(self, labelled: Labelled) -> None:
-        """Score a folder's pictures, then its videos. A bad file is reported and left out."""
-        videos = defaultdict(list)
-        for label in labelled.labels:
-            if is_video(label.path):
-                videos[label.path].append(label)
+    def add_picture(self, folder: Path, label: Label, seen: Seen) -> None:
+        """Judge one picture."""
+        self._add(folder, label, seen, judge(label, seen.table, seen.outcome, self.readings.trick))
+
+    def add_video(
+        self,
+        folder: Path,
+        labels: Sequence[Label],
+        states: Iterable[Seen],
+        seconds_read: Callable[[], float],
+    ) -> None:
+        """Judge a video by its labelled moments, as its states go by."""
+        path = labels[0].path
+        if len(labels) > 1 and any(label.time is None for label in labels):
+            self._report(FileError(path, "it has several labels. Give each of them a time."))
+            return
+        for label, seen, tally in match_states(list(labels), states, self.readings.trick):
+            if tally.photos and label.time is not None and label.time > seconds_read() + GRACE:
+                late = f"labelled at {label.time:g} s, but it ends at {seconds_read():.1f} s."
+                self._report(FileError(path, f"{late} Check the time."))
             else:
-                self._guarded(self._score_picture, labelled.folder, label)
-        for labels in videos.values():
-            self._guarded(self._score_video, labelled.folder, *labels)
-        for clip in labelled.clips:
-            self._guarded(self._score_clip, labelled.folder, clip)
+                self._add(folder, label, seen, tally)
+
+    def add_clip(self, folder: Path, clip: Clip, states: Iterable[Seen]) -> None:
+        """Judge a video by its labelled stretches, as its states go by."""
+        trick = self.readings.trick
+
+        def missed(label: Label, seen: Seen, wrong: bool) -> None:
+            read = judge(label, seen.table, seen.outcome, trick)
+            tally = Tally(wrong=1) if wrong else replace(read, wrong=0)
+            self._tell(label, seen, tally, of_clip=True)
+
+        tally = judge_clip(clip, states, trick.hand_size, missed)
+        self.clip_folders[folder] += tally
 
     def as_json(self) -> Json:
         """The totals, their intervals, what to change, the timing, and each folder's figures."""
@@ -97,65 +108,17 @@ class Scoresheet:
         clips = [{"folder": str(path), **t.figures()} for path, t in self.clip_folders.items()]
         return {**self.clip_total.figures(), **fields, "clip_folders": clips}
 
-    def _guarded(self, score: Callable[..., None], folder: Path, *labels: Label | Clip) -> None:
-        try:
-            score(folder, *labels)
-        except CheneyError as error:
-            self._report(error)
+    def _add(self, folder: Path, label: Label, seen: Seen, tally: Tally) -> None:
+        self.folders[folder] += tally
+        if tally.photos:
+            self.confusion.update(pairs(label.cards, seen.table.cards))
+        self._tell(label, seen, tally, of_clip=False)
 
-    def _score_picture(self, folder: Path, label: Label) -> None:
-        seen = self.readings.of_picture(label.path, self._view_for(label.view))
-        tally = judge(label, seen.table, seen.outcome, self.readings.trick)
-        self._add(folder, Scored(label, seen, tally))
-
-    def _score_video(self, folder: Path, *labels: Label) -> None:
-        path = labels[0].path
-        if len(labels) > 1 and any(label.time is None for label in labels):
-            raise FileError(path, "it has several labels. Give each of them a time.")
-        video, end = Video(path), 0.0
-
-        def shots() -> Iterator[Shot]:
-            nonlocal end
-            for shot in self._shots(video):
-                end = shot.time
-                yield shot
-
-        states = self.readings.of_video(shots(), self._view_for(labels[0].view))
-        for label, seen, tally in match_states(list(labels), states, self.readings.trick):
-            if tally.photos and label.time is not None and label.time > end + GRACE:
-                late = f"labelled at {label.time:g} s, but it ends at {end:.1f} s. Check the time."
-                self._report(FileError(path, late))
-            else:
-                self._add(folder, Scored(label, seen, tally))
-
-    def _score_clip(self, folder: Path, clip: Clip) -> None:
-        trick = self.readings.trick
-
-        def missed(label: Label, seen: Seen, wrong: bool) -> None:
-            read = judge(label, seen.table, seen.outcome, trick)
-            tally = Tally(wrong=1) if wrong else replace(read, wrong=0)
-            scored = Scored(label, seen, tally, of_clip=True)
-            self.changes.add(label, seen, scored.tally, scored.where)
-            self._on_scored(scored)
-
-        lines = self.readings.of_video(self._shots(Video(clip.path)), self._view_for(View()))
-        tally = judge_clip(clip, lines, trick.hand_size, missed)
-        self.clip_folders[folder] += tally
-        self._on_clip()
-
-    def _shots(self, video: Video) -> Iterator[Shot]:
-        for shot in video.shots():
-            self._on_shot(shot)
-            yield shot
-        if (end := video.cut_off_at) is not None:
-            self._remark(f"{video.name}: cut off after {end:.1f} s, and scored that far.")
-
-    def _add(self, folder: Path, scored: Scored) -> None:
-        self.folders[folder] += scored.tally
-        if scored.tally.photos:
-            self.confusion.update(pairs(scored.label.cards, scored.seen.table.cards))
-        self.changes.add(scored.label, scored.seen, scored.tally, scored.where)
-        self._on_scored(scored)
+    def _tell(self, label: Label, seen: Seen, tally: Tally, of_clip: bool) -> None:
+        when = "" if seen.time is None else f" at {seen.time or label.time or 0:.1f} s"
+        where = self._name_of(label.path) + when
+        self.changes.add(label, seen, tally, where)
+        self._on_scored(Scored(label, seen, tally, where, of_clip))
 
 
 def _json(tally: Tally) -> Json:

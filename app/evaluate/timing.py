@@ -2,8 +2,8 @@
 
 import time
 
+from cheney.pipeline.lines import report
 from cheney.round import Round
-from cheney.round.commentary import report
 from cheney.vision.recogniser import Recogniser
 from cheney.vision.table import Frame, View
 

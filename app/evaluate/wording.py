@@ -6,10 +6,12 @@ from itertools import takewhile
 from math import floor
 from pathlib import Path
 
+from cheney.evaluate.advice import SET_THE_VIEW
 from cheney.evaluate.clips import ClipTally
 from cheney.evaluate.intervals import Share
 from cheney.evaluate.scoresheet import Scored, Scoresheet
 from cheney.evaluate.tally import Tally
+from cheney.round import Declined
 from cheney.tricks.notation import spell
 from cheney.vision.sources.inputs import printable
 
@@ -60,9 +62,12 @@ def short_names(folders: Iterable[Path]) -> list[str]:
     return [printable(Path(*path.parts[shared:])) for path in paths]
 
 
-def said(scored: Scored) -> str:
+def said(scored: Scored, on_page: bool = False) -> str:
+    """What cheney answered. On the home page, a refusal names no flag."""
     outcome = scored.seen.outcome
-    return f"No answer. {outcome.reason}" if outcome.reason else outcome.headline
+    if not isinstance(outcome, Declined):
+        return outcome.headline
+    return f"No answer. {outcome.on_page(SET_THE_VIEW) if on_page else outcome.reason}"
 
 
 def miss_lines(scored: Scored) -> str:

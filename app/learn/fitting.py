@@ -9,10 +9,10 @@ from cheney.storage.deck_samples import DeckError, Samples
 from cheney.storage.decks import deck_path, read_deck, save_deck
 from cheney.tricks.cards import DECK, Card
 from cheney.tricks.notation import spell
-from cheney.vision.assemble.cards import NAMED
 from cheney.vision.detect.adapter import fit_adapter, varied_crop
 from cheney.vision.detect.read import IndexReader, ReaderNetwork, run_reader
 from cheney.vision.geometry import Vector
+from cheney.vision.table import NAMED
 
 _CROPS_PER_PATCH = 8
 _WEAK_BELOW = 0.75

@@ -73,9 +73,9 @@ def test_calibration_gives_the_angle_and_the_size_of_an_index(recogniser):
 @pytest.mark.parametrize(
     ("pose", "doubt", "warning"),
     [
-        (Pose(60, 400), Doubt.TOO_LOW, conditions.LOW),
-        (Pose(1800, 1440), Doubt.TOO_FAR, conditions.FAR),
-        (Pose(2000, 1600), Doubt.TOO_FAR, conditions.FAR),
+        (Pose(60, 400), Doubt.TOO_LOW, conditions.Condition.LOW),
+        (Pose(1800, 1440), Doubt.TOO_FAR, conditions.Condition.FAR),
+        (Pose(2000, 1600), Doubt.TOO_FAR, conditions.Condition.FAR),
     ],
 )
 def test_a_camera_that_cannot_read_is_told_to_rise(recogniser, pose, doubt, warning):
@@ -91,7 +91,7 @@ def test_a_camera_without_colour_is_named(recogniser):
     picture = cv2.merge([green] * 3)
     table = recogniser.see(picture)
     assert table.doubts[0] is Doubt.GREY
-    assert conditions.warnings(picture, table)[0] == conditions.GREY
+    assert conditions.warnings(picture, table)[0] == conditions.Condition.GREY
 
 
 def test_a_card_held_up_behind_the_row_is_read(recogniser):

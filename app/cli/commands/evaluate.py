@@ -6,13 +6,12 @@ Labels come from labels.jsonl, clips.jsonl, a CSV file, a YOLO data.yaml, or fil
 
 import argparse
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 
 from cheney.cli.output import add_json_option, complain, print_json, print_table
 from cheney.cli.recognition import add_recognition_options, recogniser_from
 from cheney.cli.trick_options import add_convention_option, convention_from
-from cheney.cli.watching import add_view_options, view_from
+from cheney.cli.watching import add_view_options
 from cheney.evaluate import wording
 from cheney.evaluate.draft import sheet_in, write_draft
 from cheney.evaluate.labels import find_labelled
@@ -20,8 +19,11 @@ from cheney.evaluate.progress import ProgressBar
 from cheney.evaluate.readings import Readings
 from cheney.evaluate.report import ReportPage
 from cheney.evaluate.scoresheet import Scored, Scoresheet
+from cheney.evaluate.scoring import FolderScorer
 from cheney.evaluate.thresholds import add_threshold_options, shortfalls
-from cheney.round.commentary import describe
+from cheney.pipeline import Seating
+from cheney.pipeline.lines import describe
+from cheney.storage.recording import recorded_seating
 from cheney.tricks.errors import CheneyError
 from cheney.tricks.five_card.variants import make_trick
 from cheney.vision.sources.inputs import expanded, find_inputs, printable
@@ -71,7 +73,8 @@ def _print_summary(sheet: Scoresheet) -> None:
     if changes := sheet.changes.ranked():
         print("What to change, most harmful first:")
         for number, change in enumerate(changes, 1):
-            print(f"{number}. {change.advice}\n   {change.harm}, as in {change.examples[0]}")
+            print(f"{number}. {change.advice.for_terminal}")
+            print(f"   {change.harm}, as in {change.examples[0]}")
         print()
     if sheet.folders:
         print_table(wording.folder_rows(sheet), "l" + "r" * len(wording.COLUMNS))
@@ -104,20 +107,14 @@ class _Command:
             if not folders:
                 return False
             readings = Readings(recogniser_from(options), self._trick)
-            due = sum(len(each.labels) + len(each.clips) for each in folders)
-            self.progress = progress = ProgressBar(due)
-            sheet = Scoresheet(
-                readings,
-                self._fault,
-                self._warn,
-                on_scored=self._scored,
-                on_shot=lambda shot: progress.within_video(shot.time),
-                view_for=partial(view_from, options),
-                on_clip=progress.advance,
-            )
+            files = ({label.path for label in each.labels} for each in folders)
+            due = sum(map(len, files)) + sum(len(each.clips) for each in folders)
+            self.progress = ProgressBar(due)
+            sheet = Scoresheet(readings, self._fault, self._scored)
+            scorer = FolderScorer(sheet, self.progress, self._fault, self._warn, self._seating)
             try:
                 for labelled in folders:
-                    sheet.score(labelled)
+                    scorer.score(labelled)
             except KeyboardInterrupt:
                 self._warn(_STOPPED)
                 self._finish(sheet, [], complete=False)
@@ -134,7 +131,7 @@ class _Command:
         for sheet in sheets:
             inputs = list(find_inputs([sheet.parent], self._fault))
             self.progress = progress = ProgressBar(len(inputs))
-            rows = write_draft(sheet, inputs, readings, view_from(options), progress, self._fault)
+            rows = write_draft(sheet, inputs, readings, self._seating, progress, self._fault)
             progress.clear()
             if options.json:
                 print_json({"draft": str(sheet) if rows else None, "rows": rows})
@@ -144,14 +141,15 @@ class _Command:
                 print(f"Nothing to label in {printable(sheet.parent)}.")
         return False
 
+    def _seating(self, path: Path) -> Seating:
+        return recorded_seating(path, self._options.seat, self._options.mirrored)
+
     def _scored(self, scored: Scored) -> None:
         if self._page:
             self._page.add(scored)
         if self._options.misses and scored.tally.miss:
             self.progress.clear()
             self._print_miss(scored)
-        if scored.tally.photos and not scored.of_clip:
-            self.progress.advance()
 
     def _print_miss(self, scored: Scored) -> None:
         if not self._options.json:

@@ -8,16 +8,21 @@ from cheney.evaluate.labels.clips import CLIPS_FILE, Clip, read_clips
 from cheney.evaluate.labels.jsonl import read_jsonl
 from cheney.evaluate.labels.label import Label
 from cheney.evaluate.labels.names import label_in_name
-from cheney.evaluate.labels.recordings import as_recorded, is_recording
+from cheney.evaluate.labels.recordings import as_recorded
 from cheney.evaluate.labels.sheets import has_headings, read_sheet
 from cheney.evaluate.labels.yolo import read_yolo
 from cheney.evaluate.labels.yolo_classes import is_class_file, lists_classes
+from cheney.storage.recording import is_recording
 from cheney.tricks.errors import CheneyError
 from cheney.vision.sources.inputs import FileError, Report, expanded, is_input, walk
 
 _SHEETS = (".csv", ".tsv")
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 _LABEL_FILES = ("labels.jsonl", "labels.csv", "labels.tsv", "data.yaml", "data.yml", "dataset.yaml")
+_NO_LABELS = (
+    "no labels found. Name the files by their cards (3S KD 7C AH.jpg), "
+    "or list them in labels.csv, which --draft starts for you."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,11 +34,17 @@ class Labelled:
     clips: Sequence[Clip] = ()
 
 
+class NoLabelsError(FileError):
+    """Nothing under a path is labelled, and no file there seems meant to hold labels."""
+
+
 def find_labelled(
     paths: Iterable[Path],
     report: Report,
     remark: Callable[[str], None] = lambda text: None,
     replay: bool = False,
+    *,
+    count_unlabelled: bool = True,
 ) -> Iterator[Labelled]:
     """The labels under each path, which may also be a label file, or a file named by its cards.
 
@@ -47,10 +58,10 @@ def find_labelled(
         scored = {label.path.resolve() for each in found for label in each.labels}
         scored |= {clip.path.resolve() for each in found for clip in each.clips}
         left_out = [file for file in search.inputs if file.resolve() not in scored]
-        if found and left_out:
+        if found and left_out and count_unlabelled:
             remark(f"{len(left_out)} not scored, for want of a label; the first is {left_out[0]}")
         elif not found and not search.faults:
-            report(FileError(path, search.remedy))
+            report(FileError(path, search.hint) if search.hint else NoLabelsError(path, _NO_LABELS))
 
 
 def _class_files(files: list[Path]) -> list[Path]:
@@ -69,10 +80,8 @@ class _Search:
         self._pass_on, self._remark, self._replay = report, remark, replay
         self.inputs: list[Path] = []
         self.faults = 0
-        self.remedy = (
-            "no labels found. Name the files by their cards (3S KD 7C AH.jpg), "
-            "or list them in labels.csv, which --draft starts for you."
-        )
+        self.hint: str | None = None
+        """What to say if no labels are found, about a file that may be meant to hold them."""
 
     def under(self, path: Path) -> Iterator[Labelled]:
         try:
@@ -117,12 +126,12 @@ class _Search:
         sheets = []
         for file in files:
             if file.suffix.lower() in _WORKBOOKS:
-                self.remedy = f"no labels found. Save {file.name} as CSV, in the same folder."
+                self.hint = f"no labels found. Save {file.name} as CSV, in the same folder."
             try:
                 if file.suffix.lower() in _SHEETS and file.is_file() and has_headings(file):
                     sheets.append(file)
             except CheneyError as error:  # it may well be about something else
-                self.remedy = f"no labels found. {error}"
+                self.hint = f"no labels found. {error}"
         return sheets
 
     def _read(self, file: Path) -> Iterator[Labelled]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
@@ -10,7 +10,6 @@ from cheney.tricks.cards import DOWN, JOKER, AnyCard, Card, Down
 from cheney.tricks.errors import CheneyError
 from cheney.tricks.notation import parse_slots
 from cheney.vision.sources.inputs import FileError
-from cheney.vision.table import View
 
 LARGEST_LIST = 50
 """Megabytes in a file that lists pictures: room for over 100,000 of them."""
@@ -40,8 +39,6 @@ class Label:
     layout: str | None = None
     time: float | None = None
     """In a video: a moment, in seconds, at which these cards lie at rest."""
-    view: View = field(default_factory=View)
-    """How the camera saw the table, if a recording says so."""
 
 
 def label_from(path: Path, fields: Mapping[str, object]) -> Label:

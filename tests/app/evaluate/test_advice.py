@@ -67,15 +67,18 @@ MISREAD = "3S KD 7C 8H"
     ],
 )
 def test_the_cause_of_a_miss(picture, cause, words):
-    ((found, advice),) = causes(LABEL, seen(**picture))
-    assert found == cause and words in advice
+    (advice,) = causes(LABEL, seen(**picture))
+    assert advice.cause == cause and words in advice.for_terminal
+    assert "cheney learn" not in advice.for_page
 
 
 def test_one_wrong_answer_outweighs_many_misses():
     changes = Remedies()
     for each in [seen("")] * 5 + [seen("3S KD 7C")] * 6 + [seen(MISREAD), seen()]:
         changes.add(LABEL, each, judge(LABEL, each.table, each.outcome), "a.jpg")
-    assert [(change.cause, change.harm, len(change.examples)) for change in changes.ranked()] == [
+    assert [
+        (change.advice.cause, change.harm, len(change.examples)) for change in changes.ranked()
+    ] == [
         ("deck", "1 wrong answer", 1),
         ("layout", "6 misses", 3),
         ("small cards", "5 misses", 3),

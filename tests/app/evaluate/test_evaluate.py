@@ -16,7 +16,9 @@ from cheney.cli.main import main
 from cheney.demo import scenes
 from cheney.evaluate.progress import ProgressBar
 from cheney.evaluate.readings import Stopwatch
-from cheney.vision.sources.opening import SourceState, open_source
+from cheney.pipeline import Pipeline, Seating, SeatSource
+from cheney.round import Round
+from cheney.vision.sources.opening import open_source
 from cheney.vision.table import Doubt, Seat, View
 from tests.app.evaluate.scripted import Script
 from tests.builders import row, scattered
@@ -186,8 +188,9 @@ def test_a_draft_never_overrules_the_cards_in_file_names(folder, evaluate):
 def test_a_recording_is_scored_as_it_was_seen(tmp_path, script, evaluate):
     script.video(tmp_path / "camera.avi", [row(ROW)], seconds_each=1)
     view, source = View(Seat.TOP, mirrored=True), open_source(str(tmp_path / "camera.avi"))
-    with RecordedLive(source, script, view, 5, tmp_path / "recordings", print) as live:
-        wait_for(lambda: live.status.state is SourceState.ENDED)
+    pipeline = Pipeline(script, Round(), Seating(view, SeatSource.GIVEN))
+    with RecordedLive(source, pipeline, tmp_path / "recordings", print) as live:
+        wait_for(lambda: live.ended)
     script.video(
         live.folder / "video.avi", [row(ROW)], seconds_each=1
     )  # a busy machine drops frames

@@ -16,12 +16,11 @@ from cheney.learn.collecting import SuitCollector, SuitProgress
 from cheney.models.runtime import open_network
 from cheney.storage.decks import deck_path, open_deck, read_deck
 from cheney.tricks.cards import DECK
-from cheney.vision.assemble.cards import NAMED
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.recogniser import Recogniser
 from cheney.vision.sources.film import Film
 from cheney.vision.sources.shots import Shot
-from cheney.vision.table import View
+from cheney.vision.table import NAMED, View
 from datasets.chance import Chance
 from datasets.scenes.trials import odd_deck_scene
 from tests.commands import cheney
