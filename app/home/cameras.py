@@ -1,14 +1,15 @@
-"""The cameras that the home page offers. One that is missing is waited for, and is no error."""
+"""The cameras that the home page offers. One that is missing is waited for."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import islice
 
-from cheney.home.choices import BROWSER, DEMO, DEVICE, NO_CAMERA, PHONE
+from cheney.home.choices import BROWSER, DEMO, DEVICE, NO_CAMERA, PHONE, Offer
 from cheney.storage.seating import camera_key, camera_keys, camera_name
+from cheney.vision.sources.addresses import public_name
 from cheney.vision.sources.cameras import Camera, list_cameras
 from cheney.vision.sources.shots import Shot, Source, SourceError
-from cheney.vision.sources.streams import Stream, public_name
+from cheney.vision.sources.streams import Stream
 from cheney.vision.table import Frame
 
 _LABELS = {
@@ -21,13 +22,15 @@ _LABELS = {
 _FRAMES_TO_ADJUST = 10  # a camera sets its exposure over its first frames
 
 
-def devices() -> list[dict[str, object]]:
+def devices() -> list[Offer]:
     """This computer's cameras, as choices."""
     names = list_cameras()
-    return [
-        {"value": DEVICE + key, "label": names.get(number, key), "number": number}
-        for number, key in camera_keys().items()
-    ]
+    return [Offer(DEVICE + key, names.get(number, key)) for number, key in camera_keys().items()]
+
+
+def or_first(choice: str) -> str:
+    """The choice, or until there is one, this computer's first camera."""
+    return choice or next((device.value for device in devices()), NO_CAMERA)
 
 
 def label(choice: str) -> str:
@@ -45,7 +48,7 @@ def calibration_key(choice: str) -> str:
     return choice if choice in _LABELS else camera_key(choice)
 
 
-def awaited(choice: str) -> Source:
+def when_connected(choice: str) -> Source:
     """A camera on this computer, or a stream, which is opened whenever it turns up."""
 
     def open_device() -> Source:
@@ -53,12 +56,12 @@ def awaited(choice: str) -> Source:
             raise SourceError(f"{label(choice)} is not plugged in. Plug it in, or choose another.")
         return Camera(number)
 
-    return _Awaited(
+    return _LazySource(
         label(choice), open_device if choice.startswith(DEVICE) else lambda: Stream(choice)
     )
 
 
-def glimpse(source: Source) -> Frame:
+def one_frame(source: Source) -> Frame:
     """One frame, for a preview. The camera is let go of again."""
     with closing(shot for shot in source.shots()) as shots:
         return list(islice(shots, _FRAMES_TO_ADJUST))[-1].frame
@@ -72,7 +75,7 @@ def _number(choice: str) -> int | None:
     return exact[0] if exact else alike[0] if len(alike) == 1 else None
 
 
-class _Awaited:
+class _LazySource:
     recorded = False
 
     def __init__(self, name: str, open: Callable[[], Source]) -> None:

@@ -1,180 +1,204 @@
-"""Photos and videos that are dropped on the home page: their overlays, and the report."""
+"""Reading dropped files. One pass over each gives its overlay, lines, scores and review."""
 
-import re
-import shutil
-import tempfile
+import secrets
 import threading
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
 
-from cheney.camera.conditions import warnings
-from cheney.camera.replay import Replay
-from cheney.home.uses import Reporter, Rig, Uses
-from cheney.render.overlay import draw_overlay
-from cheney.round import Declined, Round, words
-from cheney.round.commentary import Remark
+from cheney.camera.conditions import Condition, warnings
+from cheney.camera.overlay import add_overlay, overlay_of
+from cheney.evaluate.readings import Readings
+from cheney.evaluate.report import ReportPage
+from cheney.home.drop_folder import DropFolder
+from cheney.home.drop_report import ChosenView, DropReport, FileResult, ShownLine, Tip, VideoLines
+from cheney.home.drop_scores import DropScores
+from cheney.pipeline import Handling, Pipeline, Seating, SeatSource, Snapshot
+from cheney.rehearse.page import PAGE as REHEARSAL
+from cheney.review.page import reviewing
+from cheney.round import Round
+from cheney.storage.recording import recorded_seating
 from cheney.tricks.errors import CheneyError
-from cheney.tricks.results import Json
+from cheney.tricks.five_card.trick import Trick
+from cheney.tricks.five_card.variants import make_trick
 from cheney.vision.sources.film import Film
-from cheney.vision.sources.inputs import is_input, is_video
-from cheney.vision.sources.pictures import load_picture
+from cheney.vision.sources.formats import TEXT_SUFFIXES
+from cheney.vision.sources.inputs import is_video
 from cheney.vision.sources.videos import Video
 from cheney.vision.table import View
+from cheney.vision.track.settle import Reader
+from cheney.web.faults import unexpected
 
-MOST_FILES = 200
-LARGEST_FILE = 4 * 10**9
-_LONGEST_SIDE = 1280
-_FASTEST_OVERLAY = 30
-_SET_THE_VIEW = "Choose how they were taken, above."
-_LABEL_FILES = (".csv", ".tsv", ".jsonl")
+_OVERLAY_SIDE = 1280
+_MAX_OVERLAY_RATE = 30
 
 
-@dataclass
-class Dropped:
-    """One file, and what has been made of it so far."""
+@dataclass(frozen=True, slots=True)
+class DropOptions:
+    """How to read a drop."""
 
-    name: str
-    video: bool
-    lines: list[Json] = field(default_factory=list)
-    advice: list[str] = field(default_factory=list)
-    overlay: str | None = None
-    review: str | None = None
-    fault: str | None = None
-    seconds: int = 0
-    done: bool = False
+    reader: Reader
+    trick: Trick
+    convention: str
+    handling: Handling
+    calibration: View | None
+    """That of the chosen camera."""
+    chosen: ChosenView
+
+    def seating_for(self, path: Path) -> tuple[Seating, str]:
+        """How to read a file, and the words for that."""
+        seat, mirrored, why = self.chosen.seat, self.chosen.mirrored, ""
+        seating = recorded_seating(path, seat, mirrored)
+        if seating.source is SeatSource.RECORDED:
+            why = ", as recorded"
+        elif seating.source is SeatSource.ASSUMED and self.calibration:
+            # Not as STORED, which would be checked against the camera's background.
+            seating = Seating(self.calibration, SeatSource.RECORDED).overridden(None, mirrored)
+            why = ", as calibrated"
+        elif self.calibration and mirrored is None:
+            seating = seating.overridden(None, self.calibration.mirrored)
+        return seating, f"{seating.view.seat} edge{why}"
 
 
-class Batch:
-    """The files of one drop, in a temporary folder until `discard`. They are read in a thread."""
+class _StoppedError(Exception):
+    """The reading is no longer wanted."""
 
-    def __init__(self) -> None:
-        self._root = Path(tempfile.mkdtemp(prefix="cheney-"))
-        self._inputs, self.outputs = self._root / "dropped", self._root / "read"
-        self._inputs.mkdir()
-        self.outputs.mkdir()
-        self._paths: list[Path] = []
-        self._files: list[Dropped] = []
-        self._scores: str | None = None
-        self._readings = 0
+
+class DropReader:
+    """Reads the files of a drop in a thread, and keeps `report` up to date."""
+
+    def __init__(self, folder: DropFolder, options: DropOptions, notes: list[str]) -> None:
+        """`notes` say which files could not be copied."""
+        self._folder, self._options = folder, options
+        self._readings = Readings(options.reader, make_trick(convention=options.trick.convention))
+        self._warnings: Counter[Condition] = Counter()
+        """The number of files that earned each warning about the picture."""
         self._stopping = threading.Event()
-        self._thread: threading.Thread | None = None
+        mirrored = (options.calibration or View()).mirrored
+        self.report = DropReport(
+            options.convention,
+            options.trick.name,
+            options.chosen,
+            mirrored if options.chosen.mirrored is None else options.chosen.mirrored,
+            notes=tuple(notes),
+        )
+        self._thread = threading.Thread(target=self._run, name="drop", daemon=True)
+        self._thread.start()
 
-    def place_for(self, name: str) -> Path:
-        """Where to write an upload. Its name is kept where it can be, since it may be a label."""
-        if len(self._paths) >= MOST_FILES:
-            raise CheneyError(f"Drop at most {MOST_FILES} files at a time.")
-        plain = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name)[-60:].strip(". ") or "file"
-        path = self._inputs / plain
-        if path.exists():
-            path = self._inputs / str(len(self._paths)) / plain
-            path.parent.mkdir()
-        self._paths.append(path)
-        return path
-
-    def read(self, rig: Rig, view: View, uses: Uses) -> None:
-        """Read every file afresh."""
-        self._stop()
-        self._readings += 1
-        paths = [
-            path
-            for path in self._paths
-            if path.exists() and (is_input(path) or path.suffix.lower() not in _LABEL_FILES)
-        ]
-        self._files = [Dropped(path.name, is_video(path)) for path in paths]
-        self._scores = None
-        thread = threading.Thread(target=self._work, args=(paths, rig, view, uses), daemon=True)
-        thread.start()
-        self._thread = thread
-
-    def state(self) -> Json | None:
-        """The report, as far as it has got. None until reading has begun."""
-        if (thread := self._thread) is None:
-            return None
-        # Asked first, so that a report that is said to be complete is.
-        busy = thread.is_alive()
-        advice = Counter(sentence for file in self._files for sentence in set(file.advice))
-        return {
-            "files": [vars(file) | {"lines": list(file.lines)} for file in self._files],
-            "advice": sorted(advice.items(), key=lambda entry: (-entry[1], entry[0])),
-            "scores": self._scores,
-            "busy": busy,
-        }
-
-    def discard(self) -> None:
-        """Stop reading, and delete the copies."""
-        self._stop()
-        shutil.rmtree(self._root, ignore_errors=True)
-
-    def _stop(self) -> None:
+    def stop(self) -> None:
+        """Stop at the next frame."""
         self._stopping.set()
-        if self._thread:
-            self._thread.join(timeout=5)
-        self._thread = None
-        self._stopping = threading.Event()
+        self._thread.join(timeout=5)
 
-    def _work(self, paths: list[Path], rig: Rig, view: View, uses: Uses) -> None:
-        stopping, stem = self._stopping, f"{self._root.name}-{self._readings}"
+    def _run(self) -> None:
+        try:
+            self._read_all()
+        except _StoppedError:
+            pass
+        except Exception as error:
+            self.report = replace(self.report, notes=(self._explain(error), *self.report.notes))
+        finally:
+            files = tuple(replace(file, done=True) for file in self.report.files)
+            self.report = replace(self.report, files=files, busy=False)
 
-        def report(reporter: Reporter, about: Path, name: str) -> str | None:
-            if stopping.is_set():
-                return None
-            return name if reporter(about, rig, view, self.outputs / name) else None
+    def _read_all(self) -> None:
+        paths = [path for path in self._folder.files if path.suffix.lower() not in TEXT_SUFFIXES]
+        files = tuple(FileResult(self._folder.name_of(path)) for path in paths)
+        self.report = replace(self.report, files=files)
+        scores_page = self._new_output(".html")
+        with ReportPage(scores_page, on_page=True) as page:
+            scores = DropScores(self._folder, self._readings, page)
+            for at, path in enumerate(paths):
+                self._read_file(at, path, scores)
+            if scores.finish():
+                self.report = replace(self.report, verdict=scores.verdict, scores=scores_page.name)
+        remedies = scores.remedies
+        tips = [
+            Tip(each.advice.for_page, each.harm, each.advice.seat, each.advice.mirrored)
+            for each in remedies
+        ]
+        tips += [
+            Tip(warning, f"{files} file{'s' * (files > 1)}")
+            for warning, files in self._warnings.most_common()
+            if warning not in (each.advice.condition for each in remedies)
+        ]
+        notes = (*self.report.notes, *scores.notes)
+        self.report = replace(self.report, tips=tuple(tips), notes=notes)
 
-        for number, (path, file) in enumerate(zip(paths, self._files, strict=True)):
-            if stopping.is_set():
-                return
-            overlay = self.outputs / f"{stem}-{number}.{'mp4' if file.video else 'jpg'}"
-            try:
-                if file.video:
-                    _read_video(path, file, rig, view, overlay, stopping)
-                    file.review = report(uses.review, path, f"{stem}-{number}.html")
-                else:
-                    _read_picture(path, file, rig, view, overlay)
-            except (CheneyError, OSError) as error:
-                file.fault = str(error).replace(str(path), file.name)
-            file.done = True
-        self._scores = report(uses.score, self._inputs, f"{stem}.html")
+    def _read_file(self, at: int, path: Path, scores: DropScores) -> None:
+        try:
+            self._check_wanted()
+            seating, edge = self._options.seating_for(path)
+            self._update(at, replace(self.report.files[at], video=is_video(path), edge=edge))
+            options = self._options
+            pipeline = Pipeline(
+                options.reader,
+                Round(options.trick),
+                seating,
+                options.handling if self.report.files[at].video else Handling.TABLE,
+                self._readings.reading.lap,
+            )
+            if self.report.files[at].video:
+                with closing(self._play(at, path, pipeline)) as snapshots:
+                    mark = scores.score_video(path, snapshots)
+            else:
+                mark = scores.score_picture(path, self._read_picture(at, path, pipeline))
+            self._update(at, replace(self.report.files[at], mark=mark, done=True))
+        except _StoppedError:
+            raise
+        except Exception as error:
+            self._update(at, replace(self.report.files[at], fault=self._explain(error), done=True))
 
+    def _read_picture(self, at: int, path: Path, pipeline: Pipeline) -> Snapshot:
+        frame, overlay = self._readings.load(path), self._new_output(".jpg")
+        snapshot = pipeline.still(frame)
+        assert snapshot.line
+        self._warnings.update(warnings(frame, snapshot.table))
+        drawn = overlay_of(snapshot, frame, _OVERLAY_SIDE)
+        overlay.write_bytes(cv2.imencode(".jpg", drawn)[1].tobytes())
+        lines = (ShownLine.of(snapshot.line),)
+        self._update(at, replace(self.report.files[at], lines=lines, overlay=overlay.name))
+        return snapshot
 
-def _read_picture(path: Path, file: Dropped, rig: Rig, view: View, overlay: Path) -> None:
-    frame = load_picture(path)
-    table = rig.recogniser.see(frame, view)
-    outcome = Round(rig.trick).seeing(table).outcome
-    file.lines.append(_line(Remark(table, outcome)))
-    file.advice += warnings(frame, table)
-    drawn = draw_overlay(frame, table, outcome, view, longest=_LONGEST_SIDE)
-    overlay.write_bytes(cv2.imencode(".jpg", drawn)[1].tobytes())
-    file.overlay = overlay.name
+    def _play(self, at: int, path: Path, pipeline: Pipeline) -> Generator[Snapshot]:
+        """A video's snapshots, each once the overlay, the lines and the review have had it."""
+        video, lines, warned = Video(path), VideoLines(), set[Condition]()
+        overlay, review_page = self._new_output(".mp4"), self._new_output(".html")
+        with (
+            closing(Film(overlay, min(video.rate, _MAX_OVERLAY_RATE), sound=path)) as film,
+            reviewing(video, self._options.trick, review_page, REHEARSAL) as review,
+        ):
+            for snapshot in pipeline.play(video.shots()):
+                self._check_wanted()
+                add_overlay(film, snapshot, _OVERLAY_SIDE)
+                review.hear(snapshot)
+                lines.hear(snapshot)
+                if snapshot.line and snapshot.shot and snapshot.line.table.sightings:
+                    warned.update(warnings(snapshot.shot.frame, snapshot.line.table))
+                so_far = {"seconds": int(snapshot.time), "lines": tuple(lines.shown)}
+                self._update(at, replace(self.report.files[at], **so_far))
+                yield snapshot
+        self._warnings.update(warned)
+        made = replace(self.report.files[at], overlay=overlay.name)
+        self._update(at, replace(made, review=review_page.name if review.rounds else None))
 
+    def _update(self, at: int, file: FileResult) -> None:
+        files = self.report.files
+        self.report = replace(self.report, files=(*files[:at], file, *files[at + 1 :]))
 
-def _read_video(
-    path: Path, file: Dropped, rig: Rig, view: View, overlay: Path, stopping: threading.Event
-) -> None:
-    video, replay = Video(path), Replay(rig.recogniser, view, Round(rig.trick))
-    film = Film(overlay, min(video.rate, _FASTEST_OVERLAY), sound=path)
-    try:
-        for shot, remark in replay.through(video.shots()):
-            if stopping.is_set():
-                return
-            file.seconds = int(shot.time)
-            if remark and remark.table.sightings:
-                file.lines.append(_line(remark))
-                file.advice += warnings(shot.frame, remark.table)
-            replay.add_overlay(film, shot, _LONGEST_SIDE)
-    finally:
-        film.close()
-    file.overlay = overlay.name
+    def _new_output(self, suffix: str) -> Path:
+        return self._folder.outputs / f"{secrets.token_hex(8)}{suffix}"
 
+    def _check_wanted(self) -> None:
+        if self._stopping.is_set():
+            raise _StoppedError
 
-def _line(remark: Remark) -> Json:
-    outcome = remark.outcome
-    declined = isinstance(outcome, Declined) and words.on_page(outcome, _SET_THE_VIEW)
-    return {
-        "time": remark.time,
-        "cards": [str(card) for card in remark.table.cards],
-        "answered": not declined,
-        "words": declined or outcome.headline,
-    }
+    def _explain(self, error: Exception) -> str:
+        if isinstance(error, OSError):
+            return f"Its result cannot be written: {error.strerror}. Free some disk space."
+        expected = isinstance(error, CheneyError)
+        return self._folder.without_location(error) if expected else unexpected(error)

@@ -1,159 +1,112 @@
-// The home page. Its views are chosen by the address's fragment: "#check", or "#check/tour".
+// The home page. The address's fragment chooses its view: "#check", or "#check/tour".
 
-import { cardElement } from "/static/cards.js";
-import { $, el, redraw, toast } from "/static/dom.js";
-import { connect, isHere, showPicture, unpairPhones, withToken } from "/static/link.js";
+import { $, $$, redraw } from "/static/dom.js";
+import { showPicture } from "/static/link.js";
+import { ignoreDoubleTaps } from "/static/presses.js";
+import { askConvention } from "/static/questions.js";
 import { cameraPanel, refresh } from "/static/shell.js";
-import { chooser } from "./chooser.js";
+import { cameraView } from "./cameras.js";
 import { dropView } from "./drops.js";
-import { guideView } from "./guide.js";
+import { guideView, isAnswered } from "./guides.js";
+import { connectHome, isBusy, isMine, pageAddress, RUNNING } from "./line.js";
+import { overview } from "./overview.js";
 
-const VIEWS = { "": "home", camera: "camera", check: "guide", round: "guide", files: "files" };
-const ART = {
-  perform: ["3S", "KD", "7C", "AH", "down"],
-  rehearse: ["down", "down", "QH"],
-  check: ["AS", "2H", "3C", "4D"],
+const VIEW_OF = {
+  camera: "camera",
+  check: "guide",
+  round: "guide",
+  learn: "guide",
+  convention: "convention",
+  files: "files",
 };
-const RUNNING = { "/performer": "A show is on.", "/rehearse": "A rehearsal is open." };
-const BLANK = { "": "Your table will show here.", none: "You will tap the cards in by hand." };
+const NO_PICTURE = { "": "Your table will show here.", none: "You will tap the cards in by hand." };
 
 let state;
 let place;
-let drawnLan;
 
-const send = connect("/home/line", (latest) => {
+const line = connectHome((latest) => {
   const before = state;
   state = latest;
   if (state.choices.camera !== before?.choices.camera) refresh();
   if (before) draw();
   else arrive();
 });
-const choose = (name, value) => send("choose", { name, value });
-const views = { camera: chooser(choose), guide: guideView(send, choose), files: dropView(send) };
+const views = {
+  home: overview(line),
+  camera: cameraView(line),
+  guide: guideView(line),
+  convention: () => {},
+  files: dropView(line),
+};
 
 function arrive() {
   if (!state) return;
   const [name, tour] = location.hash.slice(1).split("/");
-  place = { name: name in VIEWS ? name : "", tour: tour === "tour" };
-  const view = VIEWS[place.name];
-  if (view === "guide") send("guide", { value: place.name });
-  else send("leave");
-  for (const main of document.querySelectorAll("main")) main.hidden = main.id !== `${view}-view`;
+  const view = Object.hasOwn(VIEW_OF, name) ? VIEW_OF[name] : "home";
+  place = { name, view, tour: tour === "tour", visit: (place?.visit ?? 0) + 1 };
+  if (state.activity !== name) line.send("leave");
+  if (name === "performer" || name === "rehearse") offerToOpen(name);
+  if (view === "convention") findConvention();
+  show(view);
   const screenPlace = $(`#${view}-view .screen-place`);
   screenPlace?.append($("#screen"));
   $("#screen").hidden = !screenPlace;
   $("#steps").hidden = !place.tour;
   $("#motto").hidden = place.tour;
   $("#back").hidden = view === "home";
-  for (const step of $("#steps").children)
-    step.ariaCurrent = step.dataset.step === place.name ? "step" : null;
   scrollTo(0, 0);
   draw();
 }
 
+function show(view) {
+  for (const main of $$("main")) main.hidden = main.id !== `${view}-view`;
+}
+
+/** cheney sends the browser here when a page is asked for while something else is running. */
+async function offerToOpen(name) {
+  history.replaceState(null, "", "#");
+  if (await line.agrees("Only one can have the camera.", "End it and go on"))
+    location.assign(pageAddress(name, true));
+}
+
+async function findConvention() {
+  await line.choose("convention", await askConvention($("#convention-view")));
+  location.hash = "";
+}
+
 function draw() {
+  redraw($("#fault"), state.fault, () => state.fault);
   $("#fault").hidden = !state.fault;
-  $("#fault").textContent = state.fault;
+  $("#running").hidden = !isBusy(state) || isMine(state);
+  $("#running span").textContent = RUNNING[state.activity] ?? "";
+  const step = { camera: "camera", check: "camera" }[place.name];
+  const current = step ?? (isAnswered(state) ? "round" : "questions");
+  for (const item of $$("#steps li"))
+    item.setAttribute("aria-current", item.dataset.step === current ? "step" : "false");
   drawScreen();
-  (views[VIEWS[place.name]] ?? drawHome)(state, place);
+  views[place.view](state, place);
 }
 
 function drawScreen() {
-  const { camera } = state.choices;
-  const guiding = VIEWS[place.name] === "guide";
-  const pairing = camera === "phone" && !state.picture;
-  $("#screen").dataset.live = Boolean(state.picture);
-  $("#screen .frame").hidden = pairing;
+  const { camera, choices } = state;
+  $("#screen").dataset.live = camera.picture;
+  $("#screen .frame").hidden = choices.camera === "phone" && !camera.picture;
   $("#screen .frame p").textContent =
-    (!guiding && BLANK[camera]) ||
-    (camera !== "browser" && state.trouble) ||
+    (!isMine(state) && NO_PICTURE[choices.camera]) ||
+    (choices.camera !== "browser" && camera.trouble) ||
     "Starting the camera…";
-  $("#pairing").hidden = Boolean(state.picture) && place.name !== "camera";
+  $("#pairing").hidden = camera.picture && place.name !== "camera";
 }
 
-function drawHome({ choices, offers, rules, phones, use, seat, drop, camera }) {
-  $("#welcome").hidden = choices.welcomed;
-  $("#perform").href = withToken("/performer");
-  $("#rehearse").href = withToken("/rehearse");
-  $("#running").hidden = !(use in RUNNING);
-  $("#running span").textContent = `${RUNNING[use]} Changing a choice below starts it afresh.`;
-  $("#camera-name").textContent = camera;
-  $("#change").textContent = choices.camera ? "Change" : "Choose";
-  const needsSeat = !["", "none", "demo"].includes(choices.camera);
-  redraw(
-    $("#seat"),
-    [needsSeat, seat],
-    () =>
-      needsSeat &&
-      (seat ?? [
-        "Not calibrated, so a row could be read from the wrong end. ",
-        el("a", { href: "#check" }, "Calibrate"),
-      ]),
-  );
-  for (const [name, entries] of Object.entries(offers)) {
-    const list = $(`select[name="${name}"]`);
-    const option = ({ value, label }) =>
-      el("option", { value, selected: value === choices[name] }, label);
-    redraw(list, [entries, choices[name]], () => entries.map(option));
-  }
-  redraw($("#rules ul"), rules, () => Object.values(rules ?? {}).map((rule) => el("li", {}, rule)));
-  $("#variant-note").textContent = offers.variant.find(
-    ({ value }) => value === choices.variant,
-  ).note;
-  if (choices.lan !== drawnLan) $("[name=lan]").checked = drawnLan = choices.lan;
-  $("[name=lan]").disabled = !isHere;
-  redraw($("#phones"), [choices.lan, phones], () => choices.lan && isHere && phoneNodes(phones));
-  $("#last-drop").hidden = !drop;
-}
-
-// The code holds the token, so it stays folded away from any camera in the room until asked for.
-function phoneNodes(phones) {
-  if (!phones.length)
-    return el("p", { class: "warn" }, "This computer is on no network that a phone could join.");
-  const code = ({ url, qr }) =>
-    el(
-      "details",
-      {},
-      el(
-        "summary",
-        {},
-        phones.length > 1 ? `Show the code for ${new URL(url).hostname}` : "Show the code to scan",
-      ),
-      el("img", { src: qr, alt: "QR code of this page" }),
-      el(
-        "p",
-        { class: "quiet" },
-        "Scan it on the same Wi-Fi, then tap Perform. The phone stays paired.",
-      ),
-    );
-  const unpair = () =>
-    unpairPhones().then(
-      () => toast("Every phone is unpaired."),
-      ({ message }) => toast(message),
-    );
-  return [
-    phones.map(code),
-    el("button", { class: "bare link", onclick: unpair }, "Unpair all phones"),
-  ];
-}
-
-for (const [use, cards] of Object.entries(ART)) {
-  const turned = (card, at) =>
-    el("span", { style: `--at: ${at - (cards.length - 1) / 2}` }, cardElement(card));
-  $(`#${use} .art`).append(...cards.map(turned));
-  $(`#${use} .art`).ariaHidden = true;
-}
-for (const list of document.querySelectorAll("select[name]"))
-  list.onchange = () => choose(list.name, list.value);
-$("[name=lan]").onchange = ({ target }) => choose("lan", target.checked);
-$("#skip").onclick = () => choose("welcomed", true);
-$("#stop").onclick = () => send("stop");
-$("#quit").onclick = () => {
-  send("quit");
+$("#stop").onclick = () => line.send("stop");
+$("#quit").onclick = async () => {
+  if (!(await line.agrees("Quitting ends it.", "Quit"))) return;
+  line.send("quit");
   document.body.classList.add("closed");
-  for (const main of document.querySelectorAll("main")) main.hidden = main.id !== "closed-view";
+  show("closed");
 };
 
 addEventListener("hashchange", arrive);
+ignoreDoubleTaps();
 showPicture($("#screen canvas"), "/home/picture");
 cameraPanel($("#pairing"));

@@ -1,7 +1,6 @@
 """The home page's server side."""
 
 import json
-import tempfile
 from types import SimpleNamespace
 from urllib.parse import quote
 
@@ -10,18 +9,18 @@ import numpy as np
 import pytest
 
 from cheney.cli.commands import start as command
-from cheney.demo.performance import pause, play
 from cheney.demo.scenes import row, scene
-from cheney.home import cameras, drops
-from cheney.home.choices import Choices, keep, recalled
+from cheney.home import cameras, runner
+from cheney.home.choices import Choices, SharedChoices, load_choices, load_shared
+from cheney.round import Act, Handling
 from cheney.storage import seating
-from cheney.storage.conventions import default_name
+from cheney.storage.conventions import choose_default
 from cheney.storage.pairing import served_home, serving_home
 from cheney.storage.settings import update_settings
-from cheney.vision.sources.film import Film
 from cheney.vision.sources.shots import Shot
 from cheney.vision.table import Seat
-from tests.app.home.hosting import hosted
+from tests.answered import answered
+from tests.app.home.hosting import hosted, opened
 from tests.app.web.clients import get, request
 from tests.commands import cheney
 from tests.running import running
@@ -30,70 +29,121 @@ from tests.waiting import wait_for
 SIZE = (960, 540)
 
 
-@pytest.fixture
-def served(tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    with hosted() as served:
-        yield served
-    assert not list(tmp_path.glob("cheney-*"))
-
-
 def status(served, path):
     return request(served.server.url(path))[0]
 
 
 def test_all_but_the_audiences_address_needs_the_token(served):
     assert "has not begun" in get(served.server, "/")[1]
-    for path in ("/home", "/home/line", "/home/preview", "/home/read/x", "/performer", "/facts"):
-        assert get(served.server, path)[0] == 403
+    for path in ("", "/line", "/preview", "/read/x", "/mind-reader"):
+        assert get(served.server, f"/home{path}")[0] == 403
+    assert get(served.server, "/performer")[0] == get(served.server, "/facts")[0] == 403
 
 
-def test_choices_are_remembered_and_the_convention_is_the_users_default(served):
-    for name, value in (("camera", "none"), ("variant", "jokers"), ("convention", "suit-first")):
+def test_choices_are_remembered_where_the_commands_find_them(served):
+    assert load_shared() == SharedChoices(None, Handling.TABLE, None)
+    own = {"camera": "none", "variant": "jokers"}
+    shared = {"convention": "suit-first", "handling": "in-turn", "routine": "assistant"}
+    for name, value in (own | shared).items():
         served.choose(name, value)
-    wait_for(lambda: default_name() == "suit-first")
-    assert recalled() == Choices("suit-first", "none", "jokers")
+    assert load_choices() == Choices("none", "jokers")
+    assert load_shared() == SharedChoices("suit-first", Handling.IN_TURN, Act.ASSISTANT)
+
+
+def test_a_convention_chosen_elsewhere_is_shown_and_does_not_restart_the_show(served, monkeypatch):
+    served.choose("camera", "none")
+    served.open("/performer")
+    monkeypatch.setattr(runner, "performing", None)
+    choose_default("suit-first")
+    state = served.until(lambda state: state["shared"]["convention"] == "suit-first")
+    assert (state["activity"], state["fault"]) == ("performer", None)
 
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("camera", "/etc/passwd"), ("camera", 3), ("convention", "x.toml"), ("lan", "y"), ("x", [])],
+    [
+        ("camera", "/etc/passwd"),
+        ("camera", 3),
+        ("convention", "x.toml"),
+        ("handling", "fan"),
+        ("routine", []),
+        ("variant", True),
+        ("lan", "y"),
+        ("x", []),
+    ],
 )
 def test_only_what_is_offered_can_be_chosen(served, name, value):
-    assert "error" in served.choose(name, value)
-    assert recalled() == Choices("rank-first")
+    assert served.refusal("choose", name=name, value=value)
+    assert (load_choices(), load_shared()) == (Choices(), SharedChoices())
 
 
 def test_a_stored_choice_that_is_gone_or_garbled_falls_back():
     update_settings(start={"deck": "deleted", "variant": 7, "camera": "demo", "other": 1})
-    assert recalled() == Choices("rank-first", "demo")
+    assert load_choices() == Choices("demo")
 
 
-def test_an_address_with_a_password_is_not_stored(home):
-    keep("camera", "rtsp://me:hunter2@127.0.0.1/live")
-    assert "hunter2" not in (home / "settings.json").read_text()
+def test_an_address_with_a_harmless_query_is_remembered(served, camera):
+    served.send("choose", name="camera", value=f"{camera.url}?action=stream")
+    assert served.until(lambda state: state["camera"]["picture"])["camera"]["unsaved"] == ""
+    assert load_choices().camera == f"{camera.url}?action=stream"
 
 
-def test_one_use_gives_way_to_another_and_follows_a_new_choice(served):
+@pytest.mark.parametrize("form", ["http://me:hunter2@{}/video", "http://{}/video?pwd=hunter2"])
+def test_a_password_is_neither_stored_nor_shown_and_the_page_says_so(home, camera, form):
+    with hosted() as served:
+        served.send("choose", name="camera", value=form.format(camera.host))
+        state = served.until(lambda state: state["camera"]["picture"])
+    assert "not remembered after you quit" in state["camera"]["unsaved"]
+    assert "hunter2" not in json.dumps(state) + (home / "settings.json").read_text()
+    with hosted() as served:
+        notice = served.until(lambda state: True)["camera"]["unsaved"]
+        assert f"{camera.url} held a password" in notice
+        assert served.choose("camera", "none")["camera"]["unsaved"] == ""
+
+
+def test_nothing_ends_a_show_without_the_users_word(served):
     served.choose("camera", "none")
-    assert status(served, "/performer/line") == 404
-    for page, other in (("/performer", "/rehearse"), ("/rehearse", "/performer")):
-        redirect = request(served.server.url(page))[2]["location"]
-        assert redirect == f"{page}?token={served.server.token}"
-        assert [status(served, path) for path in (page, f"{page}/line")] == [200, 204]
-        assert status(served, f"{other}/line") == 404
-    served.choose("convention", "suit-first")
+    token = f"?token={served.server.token}"
+    assert served.open("/performer") == f"/performer{token}"
+    served.send("leave")
+    for guide in ("check", "round", "learn"):
+        assert "End it first" in served.refusal("guide", value=guide)
+    assert "End it first" in served.refusal("choose", name="variant", value="sum")
+    assert served.open("/rehearse") == f"/home{token}#rehearse"
+    assert [status(served, f"{page}/line") for page in ("/performer", "/rehearse")] == [204, 404]
+    assert served.open("/rehearse", "&agreed") == f"/rehearse{token}"
+    assert [status(served, f"{page}/line") for page in ("/performer", "/rehearse")] == [404, 204]
+    served.choose("convention", "suit-first", agreed=True)
     wait_for(lambda: "suit-first" in request(served.server.url("/rehearse/crib"))[1])
 
 
-def test_a_use_that_cannot_start_leads_home_with_the_reason(served, home):
+def test_a_guide_lasts_until_the_last_tab_that_opened_it_leaves(served):
+    served.choose("camera", "none")
+    served.send("guide", value="round")
+    with opened(served.server, "second") as second:
+        second.send("leave")
+        assert "End it first" in second.refusal("guide", value="check")
+        assert second.open("/performer").endswith("#performer")
+        second.send("guide", value="round")
+        served.until(lambda state: state["tabs"] == ["first", "second"])
+        second.send("leave")
+        assert served.until(lambda state: state["tabs"] == ["first"])["activity"] == "round"
+    served.send("leave")
+    served.until(lambda state: state["activity"] is None)
+
+
+def test_a_page_that_cannot_start_leads_home_with_the_reason(served, home, monkeypatch):
     (home / "decks").mkdir()
     (home / "decks/mine.npz").write_bytes(b"rubbish")
+    served.choose("camera", "demo")
     served.choose("deck", "mine")
-    assert request(served.server.url("/performer"))[2]["location"].startswith("/home?")
+    assert served.open("/performer").startswith("/home?")
     served.until(lambda state: "damaged" in (state["fault"] or ""))
     served.choose("deck", "")
     served.until(lambda state: state["fault"] is None)
+    monkeypatch.setattr(runner, "performing", None)
+    assert served.open("/performer").startswith("/home?")
+    served.until(lambda state: "unexpected error (TypeError)" in (state["fault"] or ""))
 
 
 def test_checking_the_set_up_saves_the_seat_of_that_camera(served, camera):
@@ -102,10 +152,30 @@ def test_checking_the_set_up_saves_the_seat_of_that_camera(served, camera):
     served.send("guide", value="check")
     assert "top edge" in served.until(lambda s: s["guide"] and s["guide"]["seat"])["guide"]["seat"]
     served.send("go-on")
-    assert wait_for(lambda: seating.recall(seating.camera_key(camera.url))).seat is Seat.TOP
+    assert seating.recall(seating.camera_key(camera.url)).seat is Seat.TOP
+
+
+@pytest.mark.parametrize("choice", ["none", "demo"])
+def test_without_a_camera_no_set_up_is_judged(served, choice):
+    served.choose("camera", choice)
+    served.send("guide", value="check")
+    state = served.until(lambda state: state["activity"] == "check")
+    assert (state["camera"]["real"], state["guide"]) == (False, None)
+    assert served.refusal("go-on")
+
+
+@pytest.mark.parametrize(
+    ("routine", "steps"), [("magician", "lay reveal"), ("assistant", "deal lay reveal")]
+)
+def test_the_first_round_is_played_in_the_chosen_routine_and_convention(served, routine, steps):
+    answered("suit-first", routine)
+    served.choose("camera", "none")
     served.send("guide", value="round")
-    cue = served.until(lambda s: "4 cards" in str((s["guide"] or {}).get("cue")))["guide"]
-    assert cue["action"] is None
+    for step in steps.split():
+        served.until(lambda state, step=step: state["guide"] and state["guide"]["action"] == step)
+        served.send("go-on")
+    guide = served.until(lambda state: state["guide"]["revealed"])["guide"]
+    assert (guide["revealed"], guide["example"]["row"]) == ("9S", ["3S", "7C", "AH", "KD"])
 
 
 def test_a_camera_is_previewed_and_is_waited_for_when_it_is_unplugged(monkeypatch):
@@ -121,58 +191,26 @@ def test_a_camera_is_previewed_and_is_waited_for_when_it_is_unplugged(monkeypatc
         monkeypatch.setattr(module, "list_cameras", lambda: dict(plugged))
     monkeypatch.setattr(cameras, "Camera", lambda _: SimpleNamespace(shots=shots))
     with hosted() as served:
-        (device,) = served.until(lambda state: state["devices"])["devices"]
+        (device,) = served.until(lambda state: state["camera"]["devices"])["camera"]["devices"]
         preview = f"{served.server.url('/home/preview')}&camera={quote(device['value'])}"
         assert request(preview)[2]["content-type"] == "image/jpeg"
         plugged.clear()
         served.choose("camera", device["value"])
-        served.until(lambda state: "Desk Cam is not plugged in" in (state["trouble"] or ""))
-        plugged[1] = "Desk Cam"
-        served.until(lambda state: state["picture"])
-
-
-def drop(served, files, seat="bottom"):
-    for at, (name, content) in enumerate(files):
-        query = f"&name={quote(name)}{'' if at else '&first'}"
-        assert request(served.server.url("/home/drop") + query, content)[0] == 204
-    served.send("read", seat=seat, mirrored=False)
-    return served.until(lambda state: state["drop"] and not state["drop"]["busy"])["drop"]
-
-
-def jpeg(cards):
-    return cv2.imencode(".jpg", scene(row(cards), SIZE))[1].tobytes()
-
-
-def test_dropped_files_get_overlays_and_a_bad_one_a_reason(served, tmp_path):
-    film = Film(tmp_path / "clip.mp4", 8)
-    for shot in play([pause(row("3S KD 7C AH"), 1.5)], 8, SIZE):
-        film.add(shot)
-    film.close()
-    files = [("../../a.jpg", jpeg("9S 7C 3S AH KD")), ("notes.jpg", b"words")]
-    report = drop(served, [*files, ("clip.mp4", (tmp_path / "clip.mp4").read_bytes())])
-    photo, bad, clip = report["files"]
-    assert photo["lines"][0]["words"].startswith("Hide 9S")
-    assert "9S" in clip["lines"][-1]["words"]
-    assert bad["fault"].startswith("notes.jpg: ")
-    assert report["scores"] is None
-    for file, kind in ((photo, "image/jpeg"), (clip, "video/mp4")):
-        assert (
-            request(served.server.url(f"/home/read/{file['overlay']}"))[2]["content-type"] == kind
+        served.until(
+            lambda state: "Desk Cam is not plugged in" in (state["camera"]["trouble"] or "")
         )
-    assert [path.name for path in tmp_path.iterdir() if path.is_file()] == ["clip.mp4"]
+        plugged[1] = "Desk Cam"
+        served.until(lambda state: state["camera"]["picture"])
 
 
-def test_photos_named_by_their_cards_are_scored_too(served):
-    report = drop(served, [("3S KD 7C AH.jpg", jpeg("3S KD 7C AH"))])
-    assert "100" in request(served.server.url(f"/home/read/{report['scores']}"))[1]
-
-
-def test_a_drop_past_the_limits_is_refused_at_once(served, monkeypatch):
-    address = f"{served.server.url('/home/drop')}&name=film.mov"
-    refused = request(address, b"", **{"Content-Length": str(5 * 10**9)})
-    assert refused[:2] == (413, "film.mov is larger than 4 GB. Trim it first.")
-    monkeypatch.setattr(drops, "MOST_FILES", 1)
-    assert request(address, b"x")[:2] == (400, "Drop at most 1 files at a time.")
+@pytest.mark.parametrize("convention", [None, "suit-first"])
+def test_the_mind_reader_is_the_file_that_the_command_writes(served, tmp_path, convention):
+    if convention:
+        served.choose("convention", convention)
+    _, page, headers = request(served.server.url("/home/mind-reader"))
+    assert cheney("mind-reader -o", tmp_path / "reader.html").status == 0
+    assert page == (tmp_path / "reader.html").read_text("utf-8")
+    assert headers["content-disposition"].startswith("attachment")
 
 
 def test_a_second_start_opens_the_page_that_is_running(monkeypatch):

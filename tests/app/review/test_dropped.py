@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from cheney.home.choices import keep
+from cheney.home.choices import save_choice
 from tests.app.home.hosting import hosted
 from tests.app.review.scripts import HAND, WRONG
 from tests.commands import cheney
@@ -10,7 +10,7 @@ from tests.waiting import wait_for
 
 
 def test_from_a_drop_to_the_drill(visit, record):
-    keep("camera", "none")
+    save_choice("camera", "none")
     with hosted() as served:
         home = visit(served.url)
         home.locator("#drop input").set_input_files(record((HAND, 1), ("", 1), (WRONG, 1)))

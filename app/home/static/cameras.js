@@ -2,7 +2,7 @@
 
 import { cardElement } from "/static/cards.js";
 import { $, el, redraw, svg } from "/static/dom.js";
-import { ask, isHere } from "/static/link.js";
+import { ask, isHere, pause } from "/static/link.js";
 
 const RETRY_MS = 3000;
 
@@ -43,15 +43,15 @@ async function preview(holder, camera) {
           el("img", { src: URL.createObjectURL(await answer.blob()), alt: "" }),
         );
     }
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    await pause(RETRY_MS);
   }
 }
 
-export function chooser(choose) {
+export function cameraView({ choose }) {
   const option = ([value, label, note, art]) =>
     el(
       "button",
-      { class: "option", value, onclick: () => choose("camera", value) },
+      { class: "camera-option", value, onclick: () => choose("camera", value) },
       el("span", { class: "thumb", "aria-hidden": "true" }, art),
       el("span", {}, el("b", {}, label), el("small", {}, note)),
     );
@@ -61,19 +61,22 @@ export function chooser(choose) {
     choose("camera", $("#stream input").value.trim());
   };
 
-  return ({ devices, choices }, { tour }) => {
+  return ({ camera, choices }, { tour }) => {
+    const { devices } = camera;
     redraw($("#cameras"), devices, () => {
       const own = devices.map(({ value, label }) =>
         option([value, label, "On this computer.", icon(LENS)]),
       );
-      queueMicrotask(() => own.forEach((button) => preview($(".thumb", button), button.value)));
+      for (const button of own) queueMicrotask(() => preview($(".thumb", button), button.value));
       return [own, others().map(option)];
     });
     for (const button of $("#cameras").children)
-      button.ariaPressed = button.value === choices.camera;
+      button.setAttribute("aria-pressed", button.value === choices.camera);
     const done = $("#camera-done");
     done.hidden = !choices.camera;
     done.textContent = tour ? "Continue" : "Done";
-    done.href = tour ? "#check/tour" : "#";
+    done.href = tour ? "#round/tour" : "#";
+    $("#camera-check").hidden = !(tour && choices.camera && camera.real);
+    redraw($("#stream p"), camera.unsaved, () => camera.unsaved);
   };
 }

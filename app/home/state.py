@@ -1,0 +1,109 @@
+"""The state that the home page is sent."""
+
+from dataclasses import dataclass, field, replace
+
+from cheney.home import cameras
+from cheney.home.choices import (
+    DEMO,
+    NO_CAMERA,
+    Choices,
+    Offer,
+    SharedChoices,
+    is_stream,
+    load_shared,
+    offers,
+)
+from cheney.home.deck_lesson import LessonState
+from cheney.home.drop_report import DropReport
+from cheney.home.guides import CheckState, FirstRoundState
+from cheney.home.runner import Activity, Runner
+from cheney.storage.seating import describe, recall
+from cheney.tricks.errors import CheneyError
+from cheney.vision.sources.addresses import public_name
+from cheney.vision.sources.shots import SourceState
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    """What takes a look at the disk and the cameras, and so is not found out at every tick."""
+
+    devices: list[Offer]
+    offers: dict[str, list[Offer]]
+    shared: SharedChoices = field(default_factory=SharedChoices)
+    seat: str | None = None
+    fault: str | None = None
+
+    @classmethod
+    def now(cls, camera: str) -> "Surroundings":
+        found = cls(cameras.devices(), offers())
+        try:
+            view = recall(cameras.calibration_key(camera))
+            return replace(found, shared=load_shared(), seat=describe(view) if view else None)
+        except CheneyError as error:
+            return replace(found, fault=str(error))
+
+
+@dataclass(frozen=True, slots=True)
+class ChosenCamera:
+    """The chosen camera, and the others on offer."""
+
+    name: str
+    real: bool
+    """Whether there is a camera that looks at real cards."""
+    picture: bool
+    trouble: str | None
+    seat: str | None
+    unsaved: str
+    """The notice that a stream's address is not remembered."""
+    devices: list[Offer]
+
+
+@dataclass(frozen=True, slots=True)
+class HomeState:
+    """All that the page shows. It holds no password."""
+
+    choices: Choices
+    shared: SharedChoices
+    offers: dict[str, list[Offer]]
+    camera: ChosenCamera
+    activity: Activity | None
+    tabs: list[str]
+    guide: CheckState | FirstRoundState | LessonState | None
+    fault: str | None
+    drop: DropReport | None
+
+
+def home_state(runner: Runner, around: Surroundings, drop: DropReport | None) -> HomeState:
+    """The state as things stand."""
+    plan, live, guide = runner.plan, runner.live, runner.guide
+    choices, camera = plan.choices, plan.choices.camera
+    return HomeState(
+        choices=replace(choices, camera=public_name(camera)) if is_stream(camera) else choices,
+        shared=around.shared,
+        offers=around.offers,
+        camera=ChosenCamera(
+            name=cameras.label(camera),
+            real=camera not in (DEMO, NO_CAMERA) and bool(camera or around.devices),
+            picture=live is not None and live.snapshot.state is SourceState.LIVE,
+            trouble=live.snapshot.trouble if live else None,
+            seat=around.seat,
+            unsaved=_unsaved_notice(choices),
+            devices=around.devices,
+        ),
+        activity=plan.activity,
+        tabs=sorted(plan.tabs),
+        guide=guide.state() if guide and runner.is_up_to_date else None,
+        fault=runner.fault or around.fault,
+        drop=drop,
+    )
+
+
+def _unsaved_notice(choices: Choices) -> str:
+    if not choices.unsaved_camera:
+        return ""
+    if choices.camera:
+        return "This address holds a password or a key, so it is not remembered after you quit."
+    return (
+        f"The address of {choices.unsaved_camera} held a password or a key, so it was not "
+        "remembered. Enter it again, or choose another camera."
+    )
