@@ -21,6 +21,7 @@ from cheney.round.events import Intake, Out, Restarted, TrickChosen
 from cheney.storage.conventions import choose_default, known_name, load_convention
 from cheney.storage.settings import save_handling
 from cheney.storage.staging import Staging, save_staging
+from cheney.tricks.errors import CheneyError
 from cheney.vision.sources.shots import Shot, SourceState
 from cheney.vision.table import Frame
 from cheney.web.channel import Command, CommandError
@@ -81,9 +82,8 @@ class Stage:
     @property
     def _pass(self) -> str:
         """What lets the audience's window send a clicker's keys. Unpairing changes it."""
-        return hmac.digest(
-            self._server.pairing.code(PERFORMER).encode(), b"clicker", "sha256"
-        ).hex()
+        code = self._server.pairing.code(PERFORMER)
+        return hmac.digest(code.encode(), b"clicker", "sha256").hex()
 
     def _refresh(self) -> None:
         with self._driver.lock:
@@ -97,7 +97,7 @@ class Stage:
     def _from_clicker(self, command: Command) -> None:
         """Even a refusal could hint at the cards, so the audience's window is told none."""
         if command["do"] in ("advance", "back") and matches(command.get("pass"), self._pass):
-            with self._driver.lock, suppress(CommandError):
+            with self._driver.lock, suppress(CheneyError):
                 if self._calibration is None:
                     self._from_performer({"do": command["do"]})
 

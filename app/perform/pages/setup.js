@@ -78,7 +78,7 @@ export function setUp(send, onPreference, askConvention) {
   $("#pairing").hidden = $("#streaming").hidden = !isHere;
   $("#vibration").hidden = !canVibrate;
   cameraPanel($("#sender"));
-  pairingPanel($("#phone"), "/performer", "your cues");
+  pairingPanel($("#phone"), "/performer");
   stayAwake((awake) => {
     $("#awake").textContent = awake
       ? "This screen is being kept awake."

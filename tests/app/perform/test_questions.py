@@ -103,4 +103,6 @@ def test_a_seat_that_named_a_wrong_card_is_asked_for_again():
         for command in ("advance", "again", "other-end"):
             show.tap(command, value=None)
         assert show.audience["cards"] == ("9S",)
+        show.wait(5)
+        show.tap("advance")
         assert show.lay("", "3D 8C QH 7S").ends
