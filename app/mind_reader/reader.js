@@ -9,9 +9,10 @@ import { theatre } from "/static/theatre.js";
 
 const DATA = JSON.parse($("#data").textContent);
 const STORED_CONVENTION = "cheney-mind-reader";
+// Left and right would depend on the side of the table at which the spectator sits.
 const ASKS = [
-  "Four cards lie before you. Show me the first, on your left.",
-  "And the second?",
+  "Four cards lie before you. Show me the one that was laid first.",
+  "And the one beside it?",
   "The third?",
   "And the last.",
 ];

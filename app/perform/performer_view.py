@@ -125,7 +125,8 @@ def performer_view(
         cue, standing, desk, buttons = _NOT_ASKED, Standing.UNSAFE, Desk(), Buttons("Reveal")
     else:
         standing = _standing(round, presentation, now)
-        cue, desk = _cue(snapshot, standing, presentation.blind), _desk(snapshot)
+        cue = _cue(snapshot, standing, presentation.blind)
+        desk = _desk(round, cue)
         buttons = _buttons(round, standing, staging.lock_first)
     rules = [presentation.convention] * trick.uses_convention
     connecting = snapshot.state is SourceState.CONNECTING
@@ -191,9 +192,8 @@ def _cue(snapshot: Snapshot, standing: Standing, blind: bool) -> Cue:
     return cue
 
 
-def _desk(snapshot: Snapshot) -> Desk:
-    round, lost = snapshot.round, snapshot.round.no_picture is not None
-    cards, folding = round.cards, round.folding
+def _desk(round: Round, cue: Cue) -> Desk:
+    cards, folding, lost = round.cards, round.folding, round.no_picture is not None
     closed = round.revealed or round.locked or (folding and not folding.unfolded)
     by_hand = round.intake is not Intake.TABLE or lost
     # The keypad starts from the hand that was seen, or from nothing.
@@ -203,7 +203,7 @@ def _desk(snapshot: Snapshot) -> Desk:
     if round.trick.turns_cards and by_hand:
         extras["down"] = "Face down"
     return Desk(
-        needed=round.position.phase in _NEEDS_THE_TABLE,
+        needed=round.position.phase in _NEEDS_THE_TABLE and not cue.ends,
         seen=tuple(CardSeen(one.group, one.card and str(one.card)) for one in seen),
         marked=cards.least_sure if seen and isinstance(cards, OnTable) else None,
         entering=by_hand and not (closed or folding),

@@ -46,6 +46,7 @@ class ByPosition:
     """The parts of a cue that differ for a performer who is cued by position, not by name."""
 
     headline: str
+    detail: str
     spoken: str
     row: tuple[Place, ...]
     card: None = None

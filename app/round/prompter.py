@@ -83,8 +83,8 @@ def _without_a_picture(round: Round) -> Cue:
     layout = round.position.layout
     if layout is None or round.position.phase is not Phase.HAND:
         return _NO_PICTURE
-    detail = f"The last hand seen: hide {layout.hidden}, then these."
-    return replace(_NO_PICTURE, detail=detail, row=_places(layout), dimmed=True)
+    last = f"The last hand seen: hide {layout.hidden}, then these."
+    return replace(_NO_PICTURE, detail="", warnings=(last,), row=_places(layout), dimmed=True)
 
 
 def _as_seen(round: Round, cue: Cue) -> Cue:
@@ -199,7 +199,10 @@ def _assisting(round: Round, layout: Layout, so_far: tuple[Entry, ...]) -> Cue:
         return cue
     hidden, order = f"the {_ORDINALS[cue.positions[0] - 1]}", cue.positions[1:]
     row = tuple(replace(place, position=n) for place, n in zip(cue.row, order, strict=True))
-    return replace(cue, by_position=ByPosition(f"Hide {hidden}", spoken(hidden, order), row))
+    detail = f"Count from {(round.cards.hand or ())[0]}.{signal}"
+    return replace(
+        cue, by_position=ByPosition(f"Hide {hidden}", detail, spoken(hidden, order), row)
+    )
 
 
 def _positions(round: Round, layout: Layout) -> tuple[int, ...]:
@@ -223,7 +226,9 @@ def _ready(round: Round, reading: Reading) -> Cue:
     elif deal.hand and DOWN in reading.row:
         detail = "Provided that it is not one of the face-down cards."
     spoken = f"{reading.row[-1]}. {headline}" if deal.in_turn and not deal.hand else headline
-    return Cue(Tone.READY, headline, detail, spoken, str(reading.hidden), working=reading.summary)
+    read_as = f"Read in this order: {spell(reading.row)}"
+    hidden, working = str(reading.hidden), reading.summary
+    return Cue(Tone.READY, headline, detail or read_as, spoken, hidden, working=working)
 
 
 def _fix(verdict: Verdict, trick: Trick) -> Cue:

@@ -33,7 +33,8 @@ def locked_cue(round: Round, ready: Cue) -> Cue:
     table, reading = round.cards.deal.table, round.position.reading
     in_view = is_clear(table) and table.row and has_row(table, round.trick)
     if reading and in_view and laid(table, round.trick) != reading.row:
-        return replace(cue, warnings=("The row has changed. To read it anew, unlock it.",), why="")
+        changed = "The row has changed. To read it anew, unlock it."
+        return replace(cue, warnings=(changed,), spoken=f"{cue.spoken}. {changed}", why="")
     return cue
 
 

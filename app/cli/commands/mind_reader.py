@@ -34,5 +34,4 @@ def run(options: argparse.Namespace) -> int:
         print(f"Convention: {options.convention or default_name()}.")
     else:
         print("It first asks which convention you use. Answer before a spectator sees it.")
-    print("Lay each row to be read from the spectator's left.")
     return 0

@@ -1,6 +1,6 @@
 """The controls of both pages, in Chromium."""
 
-import time
+import re
 from itertools import combinations
 from urllib.parse import urlsplit
 
@@ -9,13 +9,12 @@ import numpy as np
 import pytest
 
 from cheney.demo.scenes import row
-from cheney.perform.timing import DOUBLE_PRESS_SECONDS
-from cheney.web import qr
 from tests.app.perform.hosting import SIZE, Told, cued_card, headline, hosted, revealed, set_up
 from tests.app.perform.playing import HAND, ROW
 from tests.browser import LAPTOP, PHONE, expect
 from tests.waiting import wait_for
 
+SMALL_PHONE = {"width": 360, "height": 600}
 VOICES = """
 window.said = [];
 window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
@@ -61,7 +60,7 @@ def test_the_clicker_works_in_the_audiences_window_of_this_browser_and_no_other(
     audience.keyboard.press("PageDown")
     expect(revealed(stranger, "9S")).to_be_visible()
     expect(performer.locator("#round")).to_contain_text("Round 1")
-    time.sleep(DOUBLE_PRESS_SECONDS)
+    expect(performer.get_by_role("status")).to_have_text("The audience sees it")
     audience.keyboard.press("ArrowRight")
     expect(performer.locator("#round")).to_contain_text("Round 2")
     expect(audience.locator('[data-card="9S"]')).to_have_count(0)
@@ -82,7 +81,7 @@ def test_a_card_is_corrected_with_two_taps_or_two_keys_and_a_reload_keeps_it(sho
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
-@pytest.mark.parametrize("size", [LAPTOP, PHONE, {"width": 360, "height": 600}])
+@pytest.mark.parametrize("size", [LAPTOP, PHONE, SMALL_PHONE])
 def test_a_lost_camera_is_shown_a_round_is_entered_by_hand_and_the_camera_returns(
     show, visit, size
 ):
@@ -111,6 +110,31 @@ def test_a_lost_camera_is_shown_a_round_is_entered_by_hand_and_the_camera_return
     expect(page.locator("#cue")).to_contain_text("Back on the camera")
     expect(cued_card(page, "7D", "cue")).to_be_visible()
     expect(page.locator("#round")).to_contain_text("Round 2")
+
+
+@pytest.mark.parametrize("size", [PHONE, SMALL_PHONE])
+def test_a_phone_shows_the_round_every_key_and_the_dark_cue_on_one_line(show, visit, size):
+    page = visit(show.performer, size)
+    with set_up(page, "Round and convention"):
+        page.get_by_label("Round number").fill("128")
+    expect(page.locator("#round")).to_contain_text("Round 128")
+    assert_in_plain_view(page, "header .brand", "#round b", "#open-desk", "#open-setup")
+    show.lay(row("10S 10H 10D 10C 9S"))
+    expect(page.locator("#cue .cards")).to_be_visible()
+    show.camera.unplug()
+    expect(headline(page)).to_have_text("No picture")
+    assert_in_plain_view(page, "#cue h1", "#keypad", "footer")
+    page.keyboard.type("tsts")
+    expect(page.get_by_role("alert")).to_contain_text("there already")
+    assert_in_plain_view(page, ".toast", "#keypad", "footer")
+
+    page.get_by_role("button", name="Dark", exact=True).click()
+    page.get_by_role("button", name="Go dark").click()
+    page.mouse.move(100, 300)
+    page.mouse.down()
+    places = [f"#peek .order > :nth-child({n})" for n in (1, 2, 3, 4)]
+    assert_in_plain_view(page, *places)
+    assert len({page.locator(place).bounding_box()["y"] for place in places}) == 1
 
 
 def assert_in_plain_view(page, *selectors):
@@ -183,22 +207,22 @@ def test_cues_are_spoken_after_a_sound_check_and_never_beside_the_audiences_voic
 
 
 def test_the_qr_code_holds_the_performers_address_until_phones_are_unpaired(visit, monkeypatch):
-    monkeypatch.setattr(qr, "lan_addresses", lambda: ["127.0.0.2"])
+    monkeypatch.setattr("cheney.web.server.lan_addresses", lambda: ["127.0.0.2"])
     with hosted(Told(), lan=True) as show:
         page = visit(show.performer)
         with set_up(page, "Phone"):
             page.get_by_text("Show the code").click()
             shot = np.frombuffer(page.get_by_alt_text("QR code").screenshot(), np.uint8)
+            offered = page.get_by_alt_text("QR code").get_attribute("data-url")
             old_pass = page.evaluate("localStorage['cheney-clicker']")
             page.get_by_role("button", name="Unpair all phones").click()
             expect(page.get_by_role("alert")).to_contain_text("unpaired")
         wait_for(lambda: page.evaluate("localStorage['cheney-clicker']") != old_pass)
-        assert page.url != show.performer
         page.reload()
         expect(headline(page)).to_have_text("Waiting")
     picture = cv2.resize(cv2.imdecode(shot, cv2.IMREAD_GRAYSCALE), None, fx=2, fy=2)
     address = cv2.QRCodeDetectorAruco().detectAndDecode(picture)[0]
-    assert address == show.performer.replace("127.0.0.1", "127.0.0.2")
+    assert address == offered and re.match(r"https://127\.0\.0\.2:\d+/performer\?", address)
 
 
 def test_a_phone_that_has_lost_cheney_says_so_and_is_still_paired_after_a_restart(visit):

@@ -3,10 +3,8 @@
 import json
 import subprocess
 import sys
-import time
 
 import cheney
-from cheney.perform.timing import DOUBLE_PRESS_SECONDS
 from cheney.vision.table import View
 from tests.app.perform.hosting import cued_card, headline, revealed
 from tests.app.perform.real_cards import labelled, laid_again
@@ -40,7 +38,7 @@ def test_the_page_and_the_lines_agree(photos, recogniser, camera, visit, tmp_pat
         expect(cued_card(performer, layout.hidden, "ready")).to_be_visible()
         performer.keyboard.press("Space")
         expect(revealed(audience, layout.hidden)).to_be_visible()
-        time.sleep(DOUBLE_PRESS_SECONDS)
+        expect(performer.get_by_role("status")).to_have_text("The audience sees it")
         performer.keyboard.press("Space")
         expect(headline(performer)).to_have_text("Clear the table")
 

@@ -46,6 +46,7 @@ def tap(page, name):
 
 def signal(page):
     time.sleep(DOUBLE_PRESS_SECONDS)
+    expect(page.get_by_role("status")).not_to_contain_text("still face down")
     page.locator("#advance").click()
 
 

@@ -87,7 +87,7 @@ def test_a_phone_counts_out_the_positions_and_only_a_slide_signals_in_the_dark(v
 def test_lock_is_not_offered_until_the_page_has_heard_of_a_row(visit):
     with hosted(Told()) as show:
         page = visit(
-            show.performer, PHONE, prepare=lambda page: page.route_web_socket("**", lambda _: None)
+            show.performer, PHONE, prepare=lambda page: page.route("**/line*", lambda _: None)
         )
         expect(page.get_by_text("Connecting…")).to_be_visible()
         expect(page.locator("#lock")).to_have_attribute("hidden", "")
