@@ -19,7 +19,14 @@ from cheney.tricks.cards import JOKER
 from cheney.tricks.five_card.mending import gentlest
 from cheney.vision.sources.shots import SourceState
 
-_NEEDS_THE_TABLE = (Phase.WAITING, Phase.DOUBTED, Phase.UNPLAYABLE, Phase.STRANGER, Phase.SPENT)
+_NEEDS_THE_TABLE = (
+    Phase.WAITING,
+    Phase.FINISHED,
+    Phase.DOUBTED,
+    Phase.UNPLAYABLE,
+    Phase.STRANGER,
+    Phase.SPENT,
+)
 _NOT_LOOKING = Cue(Tone.WAIT, "Not looking", "Uncover the lens when the row is laid.")
 _NOT_ASKED = Cue(Tone.WAIT, "One question first", "Say which system you use, on the lit page.")
 _SEAT_UNKNOWN = "Your seat is not known yet. Deal a row, and cheney sees it or asks you."
@@ -196,8 +203,9 @@ def _desk(round: Round, cue: Cue) -> Desk:
     cards, folding, lost = round.cards, round.folding, round.no_picture is not None
     closed = round.revealed or round.locked or (folding and not folding.unfolded)
     by_hand = round.intake is not Intake.TABLE or lost
-    # The keypad starts from the hand that was seen, or from nothing.
-    stale = lost and isinstance(cards, OnTable) and not cards.hand
+    # The keypad starts from a hand that is still in play, or from nothing.
+    finished = round.position.phase is Phase.FINISHED
+    stale = finished or (lost and isinstance(cards, OnTable) and not cards.hand)
     seen = [] if closed or stale else cards.seen
     extras = {"JK": "Joker"} if JOKER in round.trick.deck else {}
     if round.trick.turns_cards and by_hand:

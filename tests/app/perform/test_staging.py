@@ -87,9 +87,11 @@ def test_a_phone_counts_out_the_positions_and_only_a_slide_signals_in_the_dark(v
 def test_lock_is_not_offered_until_the_page_has_heard_of_a_row(visit):
     with hosted(Told()) as show:
         page = visit(
-            show.performer, PHONE, prepare=lambda page: page.route("**/line*", lambda _: None)
+            show.performer,
+            PHONE,
+            prepare=lambda page: page.route("**/line*", lambda line: line.abort()),
         )
-        expect(page.get_by_text("Connecting…")).to_be_visible()
+        expect(page.locator(".offline-note")).to_be_visible()
         expect(page.locator("#lock")).to_have_attribute("hidden", "")
 
 
@@ -121,6 +123,7 @@ def test_control_addresses_run_a_round_and_their_token_opens_no_cue(visit):
         expect(cued_card(page, "9S", "ready")).to_be_visible()
         press("advance", "HEAD")
         assert json.loads(press("lock", "POST")[1]) == {"done": "lock"}
+        time.sleep(DOUBLE_PRESS_SECONDS)
         press("advance")
         expect(revealed(audience, "9S")).to_be_visible()
         press("again")
