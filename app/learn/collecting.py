@@ -13,7 +13,7 @@ from cheney.learn.shown_cards import (
     samples_of,
 )
 from cheney.storage.deck_samples import DeckError, Samples
-from cheney.tricks.cards import DECK, Card, Suit
+from cheney.tricks.cards import DECK, Card
 from cheney.vision.geometry import length
 from cheney.vision.sources.pictures import load_picture
 from cheney.vision.sources.shots import Shot
@@ -47,7 +47,8 @@ def samples_from_photos(paths: Iterable[Path], order: Sequence[Card], view: View
 class SuitProgress:
     """How far the showing of one suit has got."""
 
-    suit: Suit
+    suit: str
+    """Its name, such as "clubs"."""
     in_view: int = 0
     must_clear: bool = False
     """The suit before it still lies on the table."""
@@ -65,7 +66,7 @@ class SuitCollector:
         self._suits: list[list[list[ShownCard]]] = []
         self._still: list[list[ShownCard]] = []
         self._due = float("-inf")
-        self.progress: SuitProgress | None = SuitProgress(order[0].suit)
+        self.progress: SuitProgress | None = SuitProgress(_suit_name(order))
         """None once all four suits have been taken."""
 
     def see(self, shot: Shot) -> None:
@@ -102,7 +103,11 @@ class SuitCollector:
             return SuitProgress(suit, count)
         self._suits.append(still)
         remaining = self._order[start + SUIT_SIZE :]
-        return SuitProgress(remaining[0].suit, count, must_clear=True) if remaining else None
+        return SuitProgress(_suit_name(remaining), count, must_clear=True) if remaining else None
+
+
+def _suit_name(cards: Sequence[Card]) -> str:
+    return cards[0].suit.name.lower()
 
 
 def _unmoved(before: list[ShownCard], now: list[ShownCard]) -> bool:

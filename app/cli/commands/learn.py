@@ -78,14 +78,14 @@ def _from_source(source: Source, collector: SuitCollector) -> Samples:
         if progress != told:
             print(_instruction(progress, told), file=sys.stderr, flush=True)
         told = progress
-    awaited = told.suit.name.lower() if told else "cards"
+    awaited = told.suit if told else "cards"
     raise DeckError(f"The source ended before the 13 {awaited} lay still. Show all four suits.")
 
 
 def _instruction(progress: SuitProgress, before: SuitProgress | None) -> str:
     if before is None or progress.suit != before.suit:
-        clear, suit = "Clear the table. " if before else "", progress.suit.name.lower()
-        return f"{clear}Lay the {suit}, ace to king, apart, in rows that read like a page."
+        clear = "Clear the table. " if before else ""
+        return f"{clear}Lay the {progress.suit}, ace to king, apart, in rows that read like a page."
     if progress.order_unknown:
         return "  The ranks do not show which end is the ace. Give --seat, or try --mirrored."
     return f"  {progress.misplaced or f'{progress.in_view} of 13 in view'}"

@@ -14,7 +14,7 @@ import {
 } from "./parts.js";
 
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
-const SUITS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
+const SUITS = ["clubs", "diamonds", "hearts", "spades"];
 const FIRST_ROW = 7;
 
 function naming({ name, taken }, { send }) {
@@ -56,10 +56,10 @@ function status({ in_view, must_clear, misplaced, order_unknown }) {
 }
 
 function showing({ progress }, { send }) {
-  const suit = RANKS.map((rank) => rank + progress.suit);
-  const done = Object.keys(SUITS).slice(0, Object.keys(SUITS).indexOf(progress.suit));
+  const suit = RANKS.map((rank) => rank + progress.suit[0].toUpperCase());
+  const done = SUITS.slice(0, SUITS.indexOf(progress.suit));
   return [
-    heading(`Lay the ${SUITS[progress.suit]}`),
+    heading(`Lay the ${progress.suit}`),
     paragraph("Ace to king, in rows, a little apart, with every corner in view."),
     el(
       "div",
@@ -68,7 +68,7 @@ function showing({ progress }, { send }) {
       cards(suit.slice(FIRST_ROW)),
     ),
     verdicts(
-      done.map((letter) => verdict("yes", `The ${SUITS[letter]} are taken.`)),
+      done.map((name) => verdict("yes", `The ${name} are taken.`)),
       status(progress),
     ),
     actions(textButton("Start again", () => send("again"))),

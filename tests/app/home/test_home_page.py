@@ -79,6 +79,7 @@ def test_the_page_asks_before_it_ends_a_show_and_judges_no_camera_that_is_not_th
         assert served.until(lambda state: state["activity"])["activity"] == "performer"
         click(page, "End it and go on")
         page.wait_for_url(f"**/rehearse?token={served.server.token}")
+        page.close()  # or it would fail to load its scripts as the server goes
 
 
 def test_a_dropped_folder_keeps_its_shape_and_files_past_the_limit_are_mentioned(

@@ -164,7 +164,9 @@ def test_a_camera_opposite_the_user_takes_each_suit_once_it_lies_still():
     for n in range(0, 52, 13):
         suit = DECK[n : n + 13]
         part, whole = (cv2.rotate(suit_scene(cards), cv2.ROTATE_180) for cards in (suit[:9], suit))
-        assert show(collector, [scene([]), part], clock) == SuitProgress(suit[0].suit, 9)
+        assert show(collector, [scene([]), part], clock) == SuitProgress(
+            suit[0].suit.name.lower(), 9
+        )
         progress = show(collector, [whole] * 4, clock)
         assert progress is None if n == 39 else progress.must_clear
     samples = collector.samples()  # which refuses a king in the ace's place
@@ -176,7 +178,7 @@ def test_a_camera_takes_no_suit_whose_order_is_wrong_or_cannot_be_told():
     swapped = suit_scene([DECK[1], DECK[0], *DECK[2:13]])
     assert "2C lies where AC should" in show(collector, [swapped] * 3, clock).misplaced
     shuffled = suit_scene([DECK[5 * n % 13] for n in range(13)])
-    assert show(collector, [shuffled], clock) == SuitProgress(DECK[0].suit, 13, order_unknown=True)
+    assert show(collector, [shuffled], clock) == SuitProgress("clubs", 13, order_unknown=True)
 
 
 def test_the_command_says_what_to_lay_and_which_suit_a_video_lacks(tmp_path):
