@@ -10,14 +10,15 @@ from cheney.round.deal import NEW_DEAL, Hand, InPlay, has_row, is_clear, laid, s
 from cheney.round.deciding import row_of
 from cheney.round.events import Event, Intake, Renumbered, Restarted, from_camera
 from cheney.round.folding import FoldingAct, is_put_away
+from cheney.round.on_table import OnTable
 from cheney.round.position import Phase, Position
-from cheney.tricks.cards import AnyCard
+from cheney.tricks.cards import AnyCard, Down
 from cheney.tricks.folding.guide import Guide
 from cheney.vision.table import ORDER_DOUBTS, Table
 from cheney.vision.track.settle import Settled
 
 UNREAD_ROUND_SECONDS = 1.0
-"""Cards that cannot be read count as a round once they have lain for this long."""
+"""Cards that cannot be read, and a row with no hand, count as a round after lying this long."""
 MENDED_CELLS = 4
 """A grid that comes back with no more cells changed than this is the same grid."""
 BLACK_LEVEL = 40
@@ -57,6 +58,7 @@ class DealFinder:
         self._awaits_deal = True
         """The round holds no deal that has been begun here."""
         self._unread_since = 0.0
+        self._last_round_ended = 0.0
         self._row_is_lying = self._was_part = self._finished = False
         self._unordered: tuple[frozenset[AnyCard], float] | None = None
         """A row whose order is in question, and when it came to rest."""
@@ -164,7 +166,7 @@ class DealFinder:
 
     def _settle_cards(self, state: Settled) -> None:
         before = self.round
-        self.round = before.after(from_camera(state))
+        self.round = self._keeping_hand(before.after(from_camera(state)))
         in_turn, trick = self.round.intake is not Intake.TABLE, self.round.trick
         in_play = self.round.cards.deal
         table, hand = in_play.table, in_play.hand or ()
@@ -188,11 +190,26 @@ class DealFinder:
             deal = replace(deal, cleared=cleared and not is_hand)
             self._store(self._with_hand(deal, state) if is_hand else self._with_row(deal, state))
 
+    def _keeping_hand(self, round: Round) -> Round:
+        """A card beside a finished row is its hidden one turned up, even if it is misread."""
+        deal, cards = self._open[0] if self._open else None, round.cards
+        if (
+            not (deal and deal.hand and deal.rows and isinstance(cards, OnTable))
+            or self._as_cleared
+        ):
+            return round
+        shown = [card for card in deal.rows[-1].cards if not isinstance(card, Down)]
+        if len(strangers(cards.hand or (), deal.hand)) == 1 and not strangers(
+            shown, cards.table.cards
+        ):
+            return replace(round, cards=replace(cards, hand=deal.hand))
+        return round
+
     def _is_dealt_again(self, deal: Deal, hand: Hand) -> bool:
         """Whether a hand begins another try, and is not the hidden card turned up by its row."""
         if self.round.intake is not Intake.TABLE:
             return bool(deal.hand)
-        return self._as_cleared is not None or len(strangers(hand, deal.hand or hand)) >= NEW_DEAL
+        return self._as_cleared is not None or bool(strangers(hand, deal.hand or hand))
 
     def _deal_again(self, last: Deal, state: Settled, hand: Hand) -> None:
         """Begin another try. What passed for a row since the clearing was a pause in dealing."""
@@ -224,7 +241,8 @@ class DealFinder:
             if deal is not unread and not self._finished:
                 self._happened.append((Milestone.ENDED, deal))
                 self._number += deal.counts
-                began = max(began, deal.last_seen) if deal.counts else began
+                if deal.counts:
+                    self._last_round_ended = deal.last_seen
         self._open, self._as_cleared = [], None
         self.round = self.round.after(Renumbered(self._number))
         if unread:
@@ -236,6 +254,7 @@ class DealFinder:
 
     def _add(self, began: float, time: float) -> Deal:
         number = self._number + sum(deal.counts for deal in self._open)
+        began = max(began, self._last_round_ended)
         deal = Deal(next(self._ids), number, began, time, inherited=self._just_opened)
         self._open.append(deal)
         self._happened.append((Milestone.BEGAN, deal))
@@ -245,7 +264,7 @@ class DealFinder:
         """The deal to which these cards belong, if they could be part of a round."""
         trick, faces = self.round.trick, len(table.faces) + table.unread
         read = self._open[0] if self._open and not self._awaits_deal else None
-        unread = [deal for deal in self._open if deal is not read and not deal.is_read]
+        unread = self._open[1:] if read or (self._open and self._open[0].is_read) else self._open
         if len(table.faces) > trick.hand_size:
             return None
         if faces < trick.row_size and not has_row(table, trick):
@@ -302,7 +321,7 @@ class DealFinder:
         row = RestingRow(
             cards, outcome, time, state.time, in_play.left_lying, in_play.in_turn, growing
         )
-        deal = replace(deal, rows=(*deal.rows, row), counts=True)
+        deal = replace(deal, rows=(*deal.rows, row), counts=deal.counts or not alone or row.held)
         self._happened.append((Milestone.ROW_LAID, deal))
         return deal
 
@@ -312,7 +331,8 @@ class DealFinder:
         deal = replace(deal, last_seen=time, counts=deal.counts or lasting)
         if self._row_is_lying and not settled.covered:
             row = replace(deal.rows[-1], until=time)
-            deal = replace(deal, rows=(*deal.rows[:-1], row))
+            counts = deal.counts or row.seconds >= UNREAD_ROUND_SECONDS
+            deal = replace(deal, rows=(*deal.rows[:-1], row), counts=counts)
             if row.held and self._as_cleared is not None:
                 mended = isinstance(row.outcome, Check) and row.outcome.verdict.correct
                 self._as_cleared = None if mended else deal

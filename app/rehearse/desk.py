@@ -204,17 +204,20 @@ class Desk:
         role, in_turn = self._setup.role, snapshot.handling is Handling.IN_TURN
         if role is Role.FOLDING:
             return "Shuffle, deal and pair off the 16 cards, then lay the snake under the camera."
-        how = "one by one, then the row in its order" if in_turn else "face up"
+        after, size = self._real.result is not None, self.sitting.trick.hand_size
         if role is Role.MAGICIAN:
-            does = "shows the row, card by card" if in_turn else "lays the row"
+            does = "shows the row, one by one" if in_turn else "lays the row"
             task = f"look away while your partner deals, hides a card and {does}."
+        elif in_turn:
+            cards = "these cards" if self._take_out else f"{size} {'other ' * after}cards"
+            task = f"show the camera {cards}. Hide one, then show the rest one by one, in order."
         elif self._take_out:
-            task = f"take out these cards, and show them to the camera {how}."
+            task = "take out these cards, and spread them face up under the camera."
         else:
-            verb, to = ("show", "to") if in_turn else ("deal", "under")
-            task = f"{verb} {self.sitting.trick.hand_size} cards {to} the camera, {how}."
-        opening = "Next: clear the table, and " if self._real.result else ""
-        return opening + task if opening else task.capitalize()
+            task = f"deal {size} cards face up under the camera."
+        if after:
+            return f"Next: {task}" if in_turn else f"Next: clear the table, and {task}"
+        return task[0].upper() + task[1:]
 
     def _state(self) -> DeskState:
         sitting, real, learner = self.sitting, self._setup.real, self.learner

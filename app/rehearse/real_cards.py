@@ -180,7 +180,7 @@ class RealCards:
         attempt = self._record.attempts.get(Role.MAGICIAN)
         if attempt is None or attempt.question.cards != reading.row:
             self.attempt = None
-            may_grow = not deal.hand and (row.growing or row.in_turn) and self._partner_shows_hand
+            may_grow = not deal.hand and row.growing and self._partner_shows_hand
             waited = snapshot.time - row.time >= DEALING_PAUSE_SECONDS
             if may_grow and not (claimed or waited or snapshot.state is SourceState.ENDED):
                 return Notice("Waiting in case your partner is still dealing.", claim=True)
@@ -270,7 +270,7 @@ def _explained(snapshot: Snapshot) -> Notice:
         # The whole hand is face up, or the rest lie in no clear row.
         why = position.outcome if has_row(table, snapshot.round.trick) else position.hitch
         return Notice(why.on_page(words.CHOOSE_VIEW)) if isinstance(why, Declined) else _NOTHING
-    unfinished = position.phase in (Phase.WAITING, Phase.HAND, Phase.LEFT_LYING)
+    unfinished = position.phase in (Phase.WAITING, Phase.HAND, Phase.LEFT_LYING, Phase.FINISHED)
     return _NOTHING if unfinished else _not_graded(position.hitch)
 
 

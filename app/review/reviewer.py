@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from math import inf
 
-from cheney.pipeline import Deal, Milestone, SeatSource, Snapshot
+from cheney.pipeline import Deal, Handling, Milestone, SeatSource, Snapshot
 from cheney.review.findings import Ending, FilmedRound
 from cheney.review.grading import Obstacle, grade
 from cheney.review.moves import Moves
 from cheney.round import Check, Declined
 from cheney.round.deal import has_row, laid
 from cheney.round.position import Phase
+from cheney.tricks.cards import AnyCard
 from cheney.tricks.five_card.trick import Trick
 from cheney.tricks.notation import spell
 from cheney.vision.table import Doubt, Table
@@ -34,6 +36,8 @@ class Reviewer:
         """For each open deal, what kept it from being graded, by the cause."""
         self._sights: defaultdict[Declined | str, float] = defaultdict(float)
         """For how many seconds each kind of table was in view."""
+        self._seen_alone: defaultdict[int, set[AnyCard]] = defaultdict(set)
+        """For each open deal, the cards that were in view by themselves."""
         self._time = 0.0
 
     @property
@@ -56,12 +60,18 @@ class Reviewer:
             obstacles = self._obstacles[snapshot.deal.id]
             known = obstacles.get(cause, obstacle)
             obstacles[cause] = replace(known, seconds=known.seconds + passed)
+        if snapshot.deal and snapshot.handling is Handling.TABLE and len(snapshot.table.cards) == 1:
+            self._seen_alone[snapshot.deal.id].update(snapshot.table.cards)
         for milestone, deal in snapshot.happened:
             if milestone is Milestone.ENDED:
                 self._close(deal)
 
     def _close(self, deal: Deal) -> None:
-        obstacles = self._obstacles.pop(deal.id, {}).values()
+        obstacles = [*self._obstacles.pop(deal.id, {}).values()]
+        if len(self._seen_alone.pop(deal.id, set()).intersection(deal.hand)) >= self.trick.row_size:
+            how = "Choose that on the home page." if self.on_page else "Add --handling in-turn."
+            reason = f"No row was laid: the cards seem to be shown one by one. {how}"
+            obstacles.append(Obstacle(reason, Ending.ABANDONED, (), inf))
         if deal.counts and not deal.grid and (deal.hand or obstacles):
             self.rounds.append(grade(deal, len(self.rounds) + 1, obstacles, self._moves))
             self._moves.forget(deal.last_seen)

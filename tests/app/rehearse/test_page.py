@@ -37,6 +37,9 @@ def test_a_right_round_and_a_wrong_one_with_real_cards(visit, camera):
         camera.show(scene(scatter("2H 5H 9C JD KS", seed=1)))
         expect(page.locator("#task")).to_contain_text("Hide one card")
         camera.show(scene(row("2H JD 9C KS")))
+        expect(page.locator("#ends button")).to_have_count(2)
+        assert History().latest(1) == []
+        page.locator('#ends [data-card="2H"]').click()
         expect(page.locator("#grade h2")).to_have_text("✓ Right")
 
         camera.show(scene(scatter("3S 9S AH 7C KD", seed=2)))

@@ -324,14 +324,15 @@ def test_the_time_before_the_question_does_not_count():
     assert scene.lay(row(RIGHT))["grade"]["seconds"] == 5
 
 
-@pytest.mark.parametrize("hand", [[HAND], HAND.split()], ids=["spread", "singly"])
-def test_cards_shown_in_turn_are_graded_and_timed_with_no_seat(hand):
+@pytest.mark.parametrize("singly", [False, True])
+def test_cards_shown_in_turn_are_graded_and_timed_with_no_seat(singly):
     scene = Scene(seat=SeatSource.UNKNOWN)
     assert "one by one" in scene.do("handling", handling="in-turn")["guide"]
     assert saved_handling() is Handling.IN_TURN
-    for cards in (*hand, *WRONG.split(), *hand, *RIGHT.split()):
-        scene.lay(row(cards), seconds=1)
-        scene.lay(BARE, seconds=1)
+    for hand, laid in [(HAND, WRONG), ("2H 5H 9C JD KS", "2H JD 9C KS")]:
+        for cards in [*(hand.split() if singly else [hand]), *laid.split()]:
+            scene.lay(row(cards), seconds=1)
+            scene.lay(BARE, seconds=1)
     assert scene.grades == [("wrong pattern", 8), (None, 8)]
 
 

@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from pathlib import Path
 
 import cv2
 import pytest
@@ -13,6 +14,8 @@ from cheney.tricks.notation import spell
 from cheney.vision.sources.videos import Video
 from tests.app.review.scripts import HAND, HAND_2, RIGHT, RIGHT_2, WRONG
 from tests.commands import cheney
+
+SHARED = Path(__file__).parents[4] / "shared"
 
 
 @pytest.fixture(scope="module")
@@ -102,6 +105,28 @@ def test_another_convention_leaves_the_stored_grade_and_says_so(record):
     assert "has these already" not in ran.out
     assert "another convention" in ran.err
     assert counted() == (1, 1)
+
+
+def test_a_recording_is_reviewed_from_the_seat_that_it_stored():
+    video = Path(__file__).parents[2] / "released/recording/video.avi"
+    (line,) = cheney("review --json", video).lines
+    assert (line["row"], line["correct"]) == (RIGHT.split(), True)
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "expected"),
+    [
+        ("same-hand-again.mp4", "", [("wrong", 6.3), ("right", 6.3)]),
+        ("one-by-one.mp4", "--handling in-turn", [("right", 10.1)]),
+    ],
+)
+def test_the_shared_clips(name, flags, expected):
+    if not (video := SHARED / "cases" / name).exists():
+        pytest.skip("The shared clips are absent.")
+    lines = cheney(f"review --json {flags}", video).lines
+    assert [(line["ending"], line["seconds"]) for line in lines] == [
+        (ending, pytest.approx(seconds, abs=0.5)) for ending, seconds in expected
+    ]
 
 
 @pytest.mark.parametrize("variant", ["ups-and-downs", "four-glory"])

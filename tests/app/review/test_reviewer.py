@@ -60,6 +60,7 @@ def test_a_line_holds_what_check_prints_and_the_times():
             "right",
         ),  # the reveal, then a card goes
         ([HAND, RIGHT, f"{RIGHT} 9C", BARE], "right"),
+        ([HAND, WRONG, f"{WRONG} 9C", RIGHT], "mended"),  # the hidden card is misread
         ([HAND, RIGHT, BARE, HAND, BARE], "right"),
         ([HAND, WRONG, BARE, HAND, RIGHT], "wrong right"),  # the same hand again
         ([HAND, BARE, HAND, RIGHT], "right"),
@@ -116,18 +117,19 @@ def test_two_tries_at_one_hand_are_two_rounds_each_with_its_own_time():
     assert [(line["ending"], line["seconds"]) for line in found] == [("wrong", 3), ("right", 3)]
 
 
-@pytest.mark.parametrize("hand", [[HAND], HAND.split()], ids=["spread", "singly"])
+@pytest.mark.parametrize("singly", [False, True])
 @pytest.mark.parametrize("between", [[BARE], []], ids=["held up", "piled"])
-def test_cards_shown_in_turn_are_graded_in_that_order(hand, between):
+def test_cards_shown_in_turn_are_graded_in_that_order(singly, between):
     def in_turn(cards):
         return [state for card in cards for state in ((card, 1), *between)]
 
-    states = [*in_turn(hand), BARE, *in_turn(WRONG.split()), BARE]
-    states += [*in_turn(hand), BARE, *in_turn(RIGHT.split()), BARE]
+    states = []
+    for hand, laid in [(HAND, WRONG), (HAND_2, RIGHT_2)]:
+        states += [*in_turn(hand.split() if singly else [hand]), BARE, *in_turn(laid.split()), BARE]
     found = lines(*states, handling=Handling.IN_TURN)
     assert [(line["ending"], line["row"]) for line in found] == [
         ("wrong", WRONG.split()),
-        ("right", RIGHT.split()),
+        ("right", RIGHT_2.split()),
     ]
     assert [line["seconds"] for line in found] == [5 + 4 * len(between)] * 2
 
@@ -146,9 +148,10 @@ def test_a_mended_row_keeps_its_slip():
         ([HAND, LEFT], "lay as they did when 9S was taken away"),
         ([HAND], "ends before the row"),
         ([HAND, BARE], "no row was seen"),
+        ([HAND, *RIGHT.split()], "--handling in-turn"),
         ([RIGHT], "its hand was not seen"),
         ([HAND, scattered(RIGHT)], "--seat"),
-        ([HAND, row(RIGHT, row_doubts=[Doubt.OFF_PICTURE])], "run off the picture"),
+        ([HAND, row(WRONG, row_doubts=[Doubt.GAP])], "gap"),
         ([HAND, blurred("3S ? 7C AH")], "could not be read"),
     ],
 )
