@@ -25,7 +25,7 @@ class Choreography:
         """From when the first of them is no longer there, though that cannot be seen."""
         self.layout: list[Placed] = []
         self._arm = Arm(chance.uniform(-0.4, 0.4), _AWAY + 0.3)
-        self._grip = chance.uniform(0.1, 0.36)
+        self.grip = chance.uniform(0.1, 0.36)
         """How far below a card's middle the palm is: from covering it to touching its foot."""
 
     @property
@@ -59,13 +59,13 @@ class Choreography:
         self.slide({}, Arm(self._arm.x, _AWAY + 0.3), seconds)
 
     def reach(self, card: Placed, seconds: float, grip: float | None = None) -> None:
-        self.slide({}, Arm(card.x, card.y + (self._grip if grip is None else grip)), seconds)
+        self.slide({}, Arm(card.x, card.y + (self.grip if grip is None else grip)), seconds)
 
     def carry(self, card: Placed, to: Placed, seconds: float) -> None:
         """Move a card, on top of the others, with the hand on it."""
         self.layout = [*(other for other in self.layout if other != card), card]
-        self._arm = Arm(card.x, card.y + self._grip)
-        self.slide({card: to}, Arm(to.x, to.y + self._grip), seconds)
+        self._arm = Arm(card.x, card.y + self.grip)
+        self.slide({card: to}, Arm(to.x, to.y + self.grip), seconds)
         self.layout = [placed for placed in self.layout if placed.y < _AWAY]
 
     def slide(self, moves: dict[Placed, Placed], arm: Arm, seconds: float) -> None:

@@ -24,6 +24,8 @@ class Follower:
     def __init__(self) -> None:
         self._tracks: list[Track] = []
         self._last: Glimpse | None = None
+        self._bare: Glimpse | None = None
+        """The table as it last looked, at rest, with no card on it."""
         self._departed_at = -math.inf
         self._lifted: dict[AnyCard, tuple[float, float]] = {}  # when each came, and when it went
 
@@ -37,8 +39,15 @@ class Follower:
         """Each named card that is believed to be there, and since when it has lain in its place."""
         return [(t.sighting, t.resting_since) for t in self._tracks if t.believed and t.name]
 
-    def take(self, table: Table, glimpse: Glimpse, time: float, *, stirred: bool) -> Belief:
-        """Weigh the next reading. `stirred` says whether anything has moved near the cards."""
+    def take(
+        self, table: Table, glimpse: Glimpse, time: float, *, stirred: bool, in_turn: bool
+    ) -> Belief:
+        """Weigh the next reading. `stirred` says whether anything has moved near the cards.
+
+        When cards come `in_turn`, one that is out of sight is forgotten once a newer has come.
+        """
+        if not (table.sightings or self._tracks or (stirred and self._bare)):
+            self._bare = glimpse
         faces = [seen for seen in table.sightings if not seen.face_down]
         for track in self._tracks:
             track.carry(glimpse)
@@ -52,7 +61,7 @@ class Follower:
         lost = [
             track
             for track in lost
-            if track.miss(glimpse, time, cards, known)
+            if track.miss(glimpse, time, cards, known, self._bare)
             or (blurred and track.believed and time - track.found_at < ALL_LOST)
         ]
         for number, seen in enumerate(faces):
@@ -62,6 +71,9 @@ class Follower:
                 pairs[number] = Track(seen, glimpse, time)
         found = [pairs[number] for number in range(len(faces))]
         lost = [track for track in lost if _is_remembered(track, found, time)]
+        if in_turn:
+            newest = max((t.born for t in found if t.believed and t.name), default=-math.inf)
+            lost = [track for track in lost if track.name and track.born >= newest]
         self._note_departures(found, lost, known, time)
         self._tracks = found + lost
 

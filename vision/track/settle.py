@@ -105,7 +105,9 @@ class Settler:
         if shot.time < due:
             return None
         with self._lap():
-            belief = self._follower.take(self._see(shot), glimpse, shot.time, stirred=stirred)
+            belief = self._follower.take(
+                self._see(shot), glimpse, shot.time, stirred=stirred, in_turn=self.in_turn
+            )
             belief = replace(belief, table=self._in_order(belief, glimpse))
         self.current, self.read_from, self._read = belief.table, shot, self._glimpsed
         self._tentative = belief.tentative

@@ -108,12 +108,18 @@ class Track:
         self.hidden = self.offstage = False
 
     def miss(
-        self, glimpse: Glimpse, time: float, cards: Sequence[Sighting], seen: Sequence[Sighting]
+        self,
+        glimpse: Glimpse,
+        time: float,
+        cards: Sequence[Sighting],
+        seen: Sequence[Sighting],
+        bare: Glimpse | None,
     ) -> bool:
         """Take a reading without it, and say whether it may still be there.
 
         Where the picture is as it was, the reading is at fault, and the card is remembered for
-        about as long as it has been known. Where it has changed, the card is covered or gone.
+        about as long as it has been known. Where it has changed, the card is covered or gone:
+        gone for certain if its place looks as it did on the `bare` table.
         """
         self.missed += 1
         unseen = time - self.found_at
@@ -127,7 +133,10 @@ class Track:
         self._most_changed = max(self._most_changed, changed)
         self.covered |= changed > _STIRRED
         if self.covered:
-            self.hidden = glimpse.hides(self.place, self._clear, cards, seen)
+            is_bare = (
+                bare and changed > _DISTURBED and glimpse.changed_share(bare, self.place) < _TOUCHED
+            )
+            self.hidden = not is_bare and glimpse.hides(self.place, self._clear, cards, seen)
             if self.hidden and self.believed and self.name:
                 return unseen < _UNDER_COVER
             if not self.hidden and self._most_changed > _DISTURBED and changed > _TOUCHED:
