@@ -16,15 +16,16 @@ Layer = NDArray[np.float32]
 SIDE = 64
 """Cells along the picture's longer side."""
 _TILE, _MAX_SHIFT = 8, 8  # cells
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 _SLIGHT_TURNS = range(-24, 25, 6)  # degrees
 _QUARTER_TURNS = (90, 180, 270)
 _OTHER_TURNS = [angle for angle in range(36, 325, 6) if angle % 90]
-_CHANCE, _MARGIN, _CLOSE = 0.25, 0.1, 0.5
+_CHANCE, _MARGIN, _CLOSE = 0.16, 0.1, 0.5
 """Correlations: the most that chance gives, a clear lead, and a match that needs no more search."""
-_FAINTEST, _TEXTURED = 0.001, 0.015
-"""Contrasts, as differences of log brightness: the least that counts, and plain texture."""
+_BLANK, _TEXTURED, _CHANGED = 0.002, 0.015, 0.12
+"""Differences of log brightness: a camera's noise, clear texture, and another thing in a cell."""
 _FEWEST_TEXTURED = 6  # tiles: an arm or a glass on a plain cloth fills fewer
-_TILE_MATCH, _TILE_BRIGHTNESS = 0.6, 0.3
+_TILE_CORRELATION, _TILE_CHANGE = 0.6, 0.12
 
 
 @dataclass(frozen=True)
@@ -50,18 +51,21 @@ class Background:
         covered = np.zeros(cells.shape, np.uint8)
         for card in cards:
             cv2.fillConvexPoly(covered, (np.array(card.outline) * scale).astype(np.int32), (1,))
-        cells[cv2.dilate(covered, np.ones((3, 3), np.uint8)) > 0] = 0
+        cells[cv2.dilate(covered, _NEIGHBOURS) > 0] = 0
         return cls(size[0], cells.tobytes())
 
     def matches(self, other: "Background") -> bool:
         """Whether the camera may have stayed where it was, give or take a nudge.
 
-        It has not if the picture fits better turned, or if most of its texture is new. A cloth
-        with no texture at all, filling the picture, matches from any side.
+        It has not if the picture fits better turned, or no better than by chance, or if most of
+        its texture is new. A blank cloth that fills the picture matches from any side.
         """
         if (self.width < SIDE) != (other.width < SIDE):  # one is upright, and one on its side
             return False
         fit, warp = self._best_fit(other, _SLIGHT_TURNS)
+        known, _, detail = self._layers
+        if fit < _CHANCE and (np.abs(detail) > _BLANK).sum() > known.sum() / 2:
+            return False
         turns = [*_QUARTER_TURNS, *(_OTHER_TURNS if fit < _CLOSE else ())]
         if self._best_fit(other, turns)[0] > max(_CHANCE, fit + _MARGIN):
             return False
@@ -86,7 +90,7 @@ class Background:
     def _pattern(self) -> Layer:
         """The detail at even contrast, so that a cloth's weave counts as much as an arm."""
         known, _, detail = self._layers
-        return np.asarray(detail / np.sqrt(_local_mean(detail**2, known, 3) + _FAINTEST**2))
+        return np.asarray(detail / np.sqrt(_local_mean(detail**2, known, 3) + (_BLANK / 2) ** 2))
 
     def _best_fit(self, other: "Background", angles: Iterable[int]) -> tuple[float, Layer]:
         """The highest correlation over these turns and small shifts, and the warp that gives it."""
@@ -113,15 +117,20 @@ def _tiles_match(before: Sequence[Layer], after: Sequence[Layer]) -> bool:
     shown = cells >= _TILE**2 / 3
     if not shown.any():
         return True
-    was, now, shared, brighter = (
+    # A cell has changed if it is unlike all its neighbours, once the exposure is allowed for.
+    exposed = after[1] - np.median((after[1] - before[1])[known > 0])
+    lightest = cv2.dilate(np.where(known, before[1], -np.inf), _NEIGHBOURS)
+    darkest = cv2.erode(np.where(known, before[1], np.inf), _NEIGHBOURS)
+    unlike = (exposed > lightest + _CHANGED) | (exposed < darkest - _CHANGED)
+    was, now, shared, changed = (
         by_tile(values)[shown] / cells[shown]
-        for values in (before[2] ** 2, after[2] ** 2, before[2] * after[2], after[1] - before[1])
+        for values in (before[2] ** 2, after[2] ** 2, before[2] * after[2], unlike)
     )
     fewer, more = sorted(int((power > _TEXTURED**2).sum()) for power in (was, now))
     if fewer < _FEWEST_TEXTURED:
         return more - fewer < max(_FEWEST_TEXTURED, len(was) / 2)
-    alike = (np.maximum(was, now) > _TEXTURED**2) & (shared > _TILE_MATCH * np.sqrt(was * now))
-    alike &= np.abs(brighter - np.median(brighter)) < _TILE_BRIGHTNESS
+    alike = (np.maximum(was, now) > _TEXTURED**2) & (shared > _TILE_CORRELATION * np.sqrt(was * now))
+    alike &= changed < _TILE_CHANGE
     return bool(alike.sum() >= fewer / 2)
 
 
