@@ -24,8 +24,9 @@ _CHANCE, _MARGIN, _CLOSE = 0.16, 0.1, 0.5
 """Correlations: the most that chance gives, a clear lead, and a match that needs no more search."""
 _BLANK, _TEXTURED, _CHANGED = 0.002, 0.015, 0.12
 """Differences of log brightness: a camera's noise, clear texture, and another thing in a cell."""
-_FEWEST_TEXTURED = 6  # tiles: an arm or a glass on a plain cloth fills fewer
-_TILE_CORRELATION, _TILE_CHANGE = 0.6, 0.12
+_FEWEST_TEXTURED, _FEWEST_CHANGED = 12, 8
+"""With fewer textured tiles there is little to go by, and so many changed cells are a mismatch."""
+_TILE_CORRELATION, _TILE_CHANGE = 0.6, 0.08
 
 
 @dataclass(frozen=True)
@@ -126,11 +127,14 @@ def _tiles_match(before: Sequence[Layer], after: Sequence[Layer]) -> bool:
         by_tile(values)[shown] / cells[shown]
         for values in (before[2] ** 2, after[2] ** 2, before[2] * after[2], unlike)
     )
-    fewer, more = sorted(int((power > _TEXTURED**2).sum()) for power in (was, now))
+    correlated = shared > _TILE_CORRELATION * np.sqrt(was * now)
+    textured = np.maximum(was, now) > _TEXTURED**2
+    fewer = min(int((power > _TEXTURED**2).sum()) for power in (was, now))
     if fewer < _FEWEST_TEXTURED:
-        return more - fewer < max(_FEWEST_TEXTURED, len(was) / 2)
-    alike = (np.maximum(was, now) > _TEXTURED**2) & (shared > _TILE_CORRELATION * np.sqrt(was * now))
-    alike &= changed < _TILE_CHANGE
+        # An arm or a glass may be new if the cloth's own weave is recognised.
+        woven = (correlated & ~textured).sum() > 0.75 * (~textured).sum()
+        return bool(woven or (unlike * known).sum() < _FEWEST_CHANGED)
+    alike = textured & correlated & (changed < _TILE_CHANGE)
     return bool(alike.sum() >= fewer / 2)
 
 

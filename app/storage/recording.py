@@ -102,7 +102,7 @@ def read_log(folder: Path) -> list[LoggedState]:
             cards = " ".join(seen["card"] for seen in fields["cards"])
             states.append(LoggedState(time, image, view, fields.get("seat_known", True), cards))
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
-            remedy = "Move this file away, and give --seat and --mirrored yourself."
+            remedy = "Move this file away, and set the seat and the mirroring yourself."
             raise FileError(log, f"line {number}: damaged. {remedy}") from None
     return states
 

@@ -56,10 +56,14 @@ def test_one_picture_is_not_enough():
     ("spoil", "size", "expected"),
     [
         (lambda frame: frame, SIZE, ()),
-        (lambda frame: frame // 5, SIZE, (conditions.DARK,)),
-        (lambda frame: cv2.add(frame, np.full_like(frame, 215)), SIZE, (conditions.GLARE,)),
-        (lambda frame: cv2.GaussianBlur(frame, (0, 0), 4), SIZE, (conditions.BLURRED,)),
-        (lambda frame: frame, (480, 270), (conditions.FAR,)),
+        (lambda frame: frame // 5, SIZE, (conditions.Condition.DARK,)),
+        (
+            lambda frame: cv2.add(frame, np.full_like(frame, 215)),
+            SIZE,
+            (conditions.Condition.GLARE,),
+        ),
+        (lambda frame: cv2.GaussianBlur(frame, (0, 0), 4), SIZE, (conditions.Condition.BLURRED,)),
+        (lambda frame: frame, (480, 270), (conditions.Condition.FAR,)),
     ],
 )
 def test_poor_conditions_are_named(spoil, size, expected):

@@ -1,0 +1,56 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.filming import noisy
+from benchmarks.studio import Studio, Tableau
+from cheney.demo.scenes import Arm, row, scene
+from cheney.vision.background import Background
+from datasets.scenes.pinhole import POSES
+from tests.vision.staging import table_of
+
+SIZE = (448, 252)
+
+
+def felt(cards="3S KD 7C AH", spoil=lambda frame: frame, arm=None):
+    layout = row(cards)
+    return Background.of(spoil(scene(layout, SIZE, arm=arm)), table_of(layout, SIZE).sightings)
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        {"cards": "7S QH 8C 3D"},
+        {"spoil": lambda frame: cv2.convertScaleAbs(frame, alpha=0.6)},
+        {"spoil": lambda frame: noisy(frame, 1)},
+        {"arm": Arm(0.7, 0.3)},
+    ],
+    ids=["other cards", "dimmer", "noisy", "an arm"],
+)
+def test_felt_is_recognised_by_its_nap(later):
+    assert felt().matches(felt(**later))
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_felt_is_not_recognised_once_the_picture_has_turned(quarters):
+    turned = np.ascontiguousarray(np.rot90(scene([], SIZE), quarters))
+    assert not felt().matches(Background.of(turned, ()))
+
+
+@pytest.mark.parametrize("name", POSES)
+def test_a_camera_is_known_after_a_restart_but_not_from_another_side(name):
+    studio, pose = Studio(1, None), replace(POSES[name], size=SIZE, bearing=20)
+
+    def seen(number, **moved):
+        frame = studio.film(Tableau([], None, replace(pose, **moved)))
+        return Background.of(noisy(frame, number), ())
+
+    assert seen(0).matches(seen(1))
+    assert not any(seen(0).matches(seen(1, bearing=bearing)) for bearing in (110, 200, 290))
+
+
+def test_a_blank_picture_tells_nothing_against_a_calibration():
+    blank = Background.of(np.full((90, 160, 3), 90, np.uint8), ())
+    assert blank.matches(blank)
