@@ -7,6 +7,7 @@ HAND = scene(row("9S 7C 3S AH KD"), SIZE)
 ROW = scene(row("3S KD 7C AH"), SIZE)
 HIDDEN = "9S"
 LIVE = ("live", "--seat", "bottom", "--convention", "rank-first")
+SAFE_CUE = f'#cue[data-tone="ready"] [data-card="{HIDDEN}"]'
 REVEALED = f'[data-scene="reveal"] [data-card="{HIDDEN}"]'
 _CARD_FIELD = {"assistant": "hide", "magician": "hidden", "check": "signals"}
 

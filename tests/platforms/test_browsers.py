@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from selenium import webdriver
@@ -11,7 +12,7 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import WebDriverWait
 
 from tests.answered import answered
-from tests.platforms.cards import HIDDEN, LIVE, REVEALED, ROW
+from tests.platforms.cards import HIDDEN, LIVE, REVEALED, ROW, SAFE_CUE
 from tests.running import running
 from tests.waiting import wait_for
 
@@ -77,13 +78,28 @@ def test_a_row_is_cued_and_revealed_on_the_signal(driver, camera):
     with running(*LIVE, "--act", "magician", "--source", camera.url) as live:
         driver.get(live.first["performer"])
         performer = driver.current_window_handle
-        shown(driver, f'#cue[data-tone="ready"] [data-card="{HIDDEN}"]')
+        shown(driver, SAFE_CUE)
         shown(driver, "#audience").click()  # WebKit's driver hangs on new_window
         (audience,) = wait_for(lambda: set(driver.window_handles) - {performer})
         driver.switch_to.window(audience)
         shown(driver, "[data-scene] .card")
         assert not driver.find_elements(By.CSS_SELECTOR, f'[data-card="{HIDDEN}"]')
         driver.find_element(By.TAG_NAME, "body").send_keys(Keys.SPACE)
+        shown(driver, REVEALED)
+
+
+def test_a_paired_phone_is_cued_and_signals_over_https(driver, camera):
+    camera.show(ROW)
+    with running(*LIVE, "--act", "magician", "--source", camera.url, "--lan") as live:
+        phone = urlsplit(live.first["phone"])
+        assert phone.scheme == "https"
+        driver.get(phone._replace(netloc=f"127.0.0.1:{phone.port}").geturl())
+        shown(driver, SAFE_CUE)
+        shown(driver, "#advance").click()
+        WebDriverWait(driver, 60).until_not(
+            lambda _: driver.find_elements(By.CSS_SELECTOR, SAFE_CUE)
+        )
+        driver.get(live.first["audience"])
         shown(driver, REVEALED)
 
 

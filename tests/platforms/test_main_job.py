@@ -21,7 +21,7 @@ from cheney.vision.sources.videos import Video
 from tests.answered import answered
 from tests.app.perform.real_cards import labelled
 from tests.browser import expect
-from tests.platforms.cards import HAND, HIDDEN, LIVE, REVEALED, ROW, answers
+from tests.platforms.cards import HAND, HIDDEN, LIVE, REVEALED, ROW, SAFE_CUE, answers
 from tests.running import running
 from tests.vision.sources.footage import encode
 from tests.waiting import wait_for
@@ -83,7 +83,7 @@ def test_a_round_on_a_stream(camera, visit):
         performer, audience = visit(live.first["performer"]), visit(live.first["audience"])
         wait_for(lambda: answers(live.lines))
         camera.show(ROW)
-        expect(performer.locator('#cue[data-tone="ready"]')).to_be_visible()
+        expect(performer.locator(SAFE_CUE).first).to_be_visible()
         performer.keyboard.press("Space")
         expect(audience.locator(REVEALED)).to_be_visible()
         wait_for(lambda: len(answers(live.lines)) > 1)
