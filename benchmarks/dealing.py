@@ -20,14 +20,14 @@ from numpy.typing import NDArray
 from benchmarks.filming import Wander, noisy
 from benchmarks.handling import SCENES, Choreography
 from cheney.demo.scenes import Arm, Placed, scene
+from cheney.pipeline import Pipeline
 from cheney.round import Act, Outcome, Round
-from cheney.round.commentary import Commentary
 from cheney.tricks.cards import DECK, AnyCard
 from cheney.vision.geometry import Vector
 from cheney.vision.recogniser import Recogniser
 from cheney.vision.sources.shots import Shot
 from cheney.vision.table import Doubt, Frame, Sighting, Table, View
-from cheney.vision.track.settle import Reader, Settler
+from cheney.vision.track.settle import Reader
 
 RATE = 15
 _SMALL, _LARGE = (320, 180), (960, 540)
@@ -102,22 +102,17 @@ def judge(seed: int, recogniser: Reader | None) -> tuple[str, Counter[str]]:
     compose, handling = SCENES[seed % len(SCENES)], Choreography(random.Random(seed))
     compose(handling)
     told = Told(random.Random(seed))
-    settler = Settler(recogniser or told, View())
     # As the magician, cheney never learns the five, so a row that is a card short is not checked.
     act = Act.MAGICIAN if seed % 2 else Act.AUTO
-    commentary = Commentary(Round(act=act))
+    pipeline = Pipeline(recogniser or told, Round(act=act))
     answered: set[tuple[AnyCard, ...]] = set()
-    heard: object = None
     wrong, spoke_at, longest_silence = False, 0.0, 0.0
-    for shot, issued in settler.through(filmed(handling, told, _LARGE if recogniser else _SMALL)):
-        if heard != (heard := (settler.standing, issued)):
-            commentary.hear(settler.standing, issued, shot.time)
-            table, outcome = commentary.to_draw(Table())
-        spoke_at = shot.time if settler.standing else spoke_at
-        longest_silence = max(longest_silence, shot.time - spoke_at)
-        if outcome.reason is None:
-            meant = handling.meant[shot.time >= handling.swapped_at :]
-            right = [cards for cards in meant if _is_same(cards, table.cards)]
+    for now in pipeline.play(filmed(handling, told, _LARGE if recogniser else _SMALL)):
+        spoke_at = now.time if now.settled else spoke_at
+        longest_silence = max(longest_silence, now.time - spoke_at)
+        if now.outcome.reason is None:
+            meant = handling.meant[now.time >= handling.swapped_at :]
+            right = [cards for cards in meant if _is_same(cards, now.table.cards)]
             answered.update(right)
             wrong |= not right
     due = [cards for cards in handling.meant if _outcome(cards, act).reason is None]

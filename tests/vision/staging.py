@@ -9,7 +9,7 @@ from cheney.demo.scenes import scene
 from cheney.vision.sources.shots import Shot
 from cheney.vision.table import Seat, Sighting, Table, View
 from cheney.vision.track.settle import Settler
-from cheney.vision.track.states import with_each
+from cheney.vision.track.states import map_cards
 
 SIZE = (384, 216)
 
@@ -90,7 +90,7 @@ def _moved(frame, table, matrix):
         return replace(seen, outline=tuple(outline), anchor=anchor)
 
     frame = cv2.warpAffine(frame, matrix, SIZE, borderMode=cv2.BORDER_REPLICATE)
-    return frame, with_each(table, moved)
+    return frame, map_cards(table, moved)
 
 
 class Brightness:

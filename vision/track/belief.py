@@ -1,4 +1,4 @@
-"""What the cards that are being followed amount to, at one reading."""
+"""The tracked cards, summed up at one reading."""
 
 import math
 from collections import Counter
@@ -9,27 +9,27 @@ from cheney.tricks.cards import JOKER, AnyCard
 from cheney.vision.table import Doubt, Sighting, Table
 from cheney.vision.track.tracks import Track, apart
 
-ALL_LOST = 0.45
+ALL_LOST_SECONDS = 0.45
 """Seconds for which cards are believed in when no card that lay with them can be seen."""
-_BESIDE = 1.3  # diagonals
+_ADJACENT_DISTANCE = 1.3  # diagonals
 
 
 @dataclass(frozen=True, slots=True)
 class Belief:
-    """One reading, and what the readings so far make of it."""
+    """One reading, together with what the tracks add to it."""
 
     table: Table
     """This reading, with each card named by all its evidence."""
     time: float
     faces: tuple[Sighting, ...]
     """The face-up cards that are believed to be there, seen in this reading or not."""
-    whole: bool
+    complete: bool
     """The reading shows just those cards."""
     covered: bool
     """One of them has not been read since something was over it."""
     hidden: bool
     """Something is over one of them now."""
-    suspicion: Doubt | None
+    missing_card_doubt: Doubt | None
     """Why there may be a card beside those in the reading."""
     tentative: bool
     """A card has been named that is not yet believed in."""
@@ -48,8 +48,8 @@ class Belief:
 
     @property
     def summary(self) -> Table:
-        """The believed cards as a table. Unless the reading is whole, it is in doubt."""
-        if self.whole:
+        """The believed cards as a table. Unless the reading is complete, it is in doubt."""
+        if self.complete:
             return self.table
         left = list(self.faces)
         listed = [seen for seen in self.table.sightings if seen.face_down or seen in left]
@@ -66,25 +66,25 @@ def belief_in(
     seen, unseen = _believed(found, lost, time)
     faces = _faces(table, seen + unseen)
     in_view = [face for face in table.sightings if not face.face_down]
-    suspicions = (
-        Doubt.OFF_PICTURE if track.offstage else Doubt.COVERED if track.hidden else Doubt.UNREAD
+    missing_card_doubts = (
+        Doubt.OFF_PICTURE if track.out_of_frame else Doubt.COVERED if track.hidden else Doubt.UNREAD
         for track in lost
-        if any(apart(track.place, face) < _BESIDE for face in in_view)
+        if any(apart(track.place, face) < _ADJACENT_DISTANCE for face in in_view)
     )
-    births = tuple(sorted(track.born for track in found))
-    rearranged = all(track.arrived_at > births[-1] for track in found)
+    first_seen = tuple(sorted(track.first_seen_at for track in found))
+    rearranged = all(track.arrived_at > first_seen[-1] for track in found)
     return Belief(
         table,
         time,
         faces,
-        whole=Counter(face.card for face in faces) == Counter(face.card for face in in_view),
+        complete=Counter(face.card for face in faces) == Counter(face.card for face in in_view),
         covered=any(track.covered for track in seen + unseen),
         hidden=any(track.hidden for track in unseen),
-        suspicion=next(suspicions, None),
-        tentative=any(t.name and not (t.believed or t.offstage) for t in found + lost),
+        missing_card_doubt=next(missing_card_doubts, None),
+        tentative=any(t.name and not (t.believed or t.out_of_frame) for t in found + lost),
         resting_since=max((track.resting_since for track in found), default=-math.inf),
-        together_since=max((*births, departed_at)),
-        arrivals=() if rearranged else births,
+        together_since=max((*first_seen, departed_at)),
+        arrivals=() if rearranged else first_seen,
         departed_at=departed_at,
     )
 
@@ -98,7 +98,11 @@ def _believed(
         for track in lost
         if track.believed
         and track.name
-        and (not track.covered or track.is_placed_by(found) or time - track.found_at < ALL_LOST)
+        and (
+            not track.covered
+            or track.has_still_neighbour(found)
+            or time - track.found_at < ALL_LOST_SECONDS
+        )
     ]
     # A card that is half covered can pass for another: a ten for an ace.
     hidden = [track for track in unseen if track.hidden]
@@ -106,7 +110,9 @@ def _believed(
         track
         for track in found
         if track.believed
-        and not any(other.found_at < track.born and track.has_replaced(other) for other in hidden)
+        and not any(
+            other.found_at < track.first_seen_at and track.has_replaced(other) for other in hidden
+        )
     ]
     names = {track.name for track in seen} - {JOKER}
     return seen, [track for track in unseen if track.name not in names]

@@ -13,7 +13,7 @@ from itertools import pairwise
 from cheney.tricks.cards import AnyCard
 from cheney.vision.table import ORDER_DOUBTS, Order, Row, Sighting, Table
 from cheney.vision.track.belief import Belief
-from cheney.vision.track.motion import Glimpse
+from cheney.vision.track.motion import Thumbnail
 from cheney.vision.track.tracks import middle
 
 # Distances from a card's final place, in its own widths and heights.
@@ -29,7 +29,7 @@ _FORGET_AFTER = 1.0  # seconds with no card in view
 @dataclass(frozen=True, slots=True)
 class _PastReading:
     time: float
-    glimpse: Glimpse
+    thumbnail: Thumbnail
     sightings: tuple[Sighting, ...]
 
 
@@ -42,10 +42,10 @@ class DealWatcher:
         self._dealt: tuple[AnyCard | None, ...] = ()
         self._cards_seen_at = -math.inf
 
-    def watch(self, belief: Belief, glimpse: Glimpse) -> Table:
+    def watch(self, belief: Belief, thumbnail: Thumbnail) -> Table:
         """The reading's table, with `Order.DEALT` and its first card first if it was dealt."""
         table = belief.table
-        self._record(belief, glimpse)
+        self._record(belief, thumbnail)
         if self._is_disturbed(belief):
             self._dealt = ()
         slots = self._slots(table)
@@ -54,7 +54,7 @@ class DealWatcher:
         for row, ordered in ((slots, table), (slots[::-1], table.reversed())):
             names = tuple(seen.card for seen in row)
             if names == self._dealt or (
-                not self._dealt and _Replay(row, glimpse, self._readings).was_dealt()
+                not self._dealt and _Replay(row, thumbnail, self._readings).was_dealt()
             ):
                 self._dealt = names
                 doubts = tuple(doubt for doubt in table.row_doubts if doubt not in ORDER_DOUBTS)
@@ -68,7 +68,7 @@ class DealWatcher:
         slots = table.faces if len(table.faces) == self._row_size else table.row
         return slots if len(slots) == self._row_size else ()
 
-    def _record(self, belief: Belief, glimpse: Glimpse) -> None:
+    def _record(self, belief: Belief, thumbnail: Thumbnail) -> None:
         sightings, readings = belief.table.sightings, self._readings
         if belief.time - self._cards_seen_at > _FORGET_AFTER and not (sightings or belief.faces):
             readings.clear()
@@ -78,10 +78,10 @@ class DealWatcher:
         if not sightings or (
             readings
             and _names(readings[-1].sightings) == _names(sightings)
-            and not glimpse.differs_from(readings[-1].glimpse)
+            and not thumbnail.differs_from(readings[-1].thumbnail)
         ):
             return
-        readings.append(_PastReading(belief.time, glimpse.without_caches(), sightings))
+        readings.append(_PastReading(belief.time, thumbnail.without_caches(), sightings))
         if len(readings) > _MAX_READINGS:
             # Thin out where the readings are densest, so that a slow deal keeps its beginning.
             gaps = [
@@ -103,7 +103,7 @@ class DealWatcher:
 class _Replay:
     """Looks back through the readings for each step of the deal of one row, first card first."""
 
-    def __init__(self, row: Row, now: Glimpse, readings: Sequence[_PastReading]) -> None:
+    def __init__(self, row: Row, now: Thumbnail, readings: Sequence[_PastReading]) -> None:
         self._row, self._now, self._readings = row, now, readings
 
     def was_dealt(self) -> bool:
@@ -141,9 +141,11 @@ class _Replay:
             for seen in reading.sightings
         ):
             return True
-        carried = self._now.carry(laid, reading.glimpse)
+        carried = self._now.carry(laid, reading.thumbnail)
         drifted = _offset(carried, self._row[slot]) < _offset(laid, self._row[slot]) / 2
-        return self._now.was_bare(following, reading.glimpse, self._row, slot + 1, drifted=drifted)
+        return self._now.was_bare(
+            following, reading.thumbnail, self._row, slot + 1, drifted=drifted
+        )
 
     def _occupant(self, reading: _PastReading, slot: int) -> Sighting | None:
         """What lay in a place: its own card, or an unnamed one that is nearest to this place."""
@@ -170,7 +172,7 @@ class _Replay:
 
     def _distance(self, seen: Sighting, reading: _PastReading, final: Sighting) -> float:
         """From an earlier sighting to a final place, whether or not the camera has drifted."""
-        return min(_offset(seen, final), _offset(self._now.carry(seen, reading.glimpse), final))
+        return min(_offset(seen, final), _offset(self._now.carry(seen, reading.thumbnail), final))
 
 
 def _offset(seen: Sighting, place: Sighting) -> float:

@@ -11,19 +11,19 @@ from cheney.vision.detect.read import CARDS, softmax
 from cheney.vision.geometry import Vector
 from cheney.vision.table import Sighting
 
-_FLOOR = 1e-4
+_MIN_PROBABILITY = 1e-4
 """No frame makes a card less likely than this, so one odd frame cannot rule the true one out."""
-_KEPT, _KEPT_IF_BELIED = 0.85, 0.5
+_DECAY, _DECAY_IF_CONTRADICTED = 0.85, 0.5
 """How much of the earlier evidence is kept at each frame."""
-_MOST_FRAMES = 1.25
+_MAX_EFFECTIVE_FRAMES = 1.25
 """Neighbouring frames share their faults, so all together count as no more than this many.
 
 The same 90% in every frame stays short of an answer. Rivals that differ from frame to frame
 cancel out without any such gain.
 """
-_GAIN_A_VIEW = 0.125
-_SURE = 0.98
-_PLACES = {card: place for place, card in enumerate(CARDS)}
+_GAIN_PER_VIEW = 0.125
+_CONTRADICTING_CONFIDENCE = 0.98
+_CARD_INDEX = {card: place for place, card in enumerate(CARDS)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,11 +58,13 @@ class Evidence:
             return self
         odds = odds_of(seen)
         weight = float(odds.max())
-        there = min(max(seen.confidence / weight, 0.5), 1 - _FLOOR)
-        belied = seen.confidence > _SURE and self.agreement(seen) < 1 / len(CARDS)
-        kept = _KEPT_IF_BELIED if belied else _KEPT
+        there = min(max(seen.confidence / weight, 0.5), 1 - _MIN_PROBABILITY)
+        contradicted = seen.confidence > _CONTRADICTING_CONFIDENCE and self.agreement(
+            seen
+        ) < 1 / len(CARDS)
+        kept = _DECAY_IF_CONTRADICTED if contradicted else _DECAY
         return Evidence(
-            kept * self.names + weight * np.log(odds + _FLOOR),
+            kept * self.names + weight * np.log(odds + _MIN_PROBABILITY),
             kept * self.presence + weight * math.log(there / (1 - there)),
             kept * self.weight + weight,
             self.views + (fresh and self.weight > 0),
@@ -70,7 +72,9 @@ class Evidence:
 
     @property
     def _scale(self) -> float:
-        return min(1 + _GAIN_A_VIEW * self.views, _MOST_FRAMES) / max(self.weight, _FLOOR)
+        return min(1 + _GAIN_PER_VIEW * self.views, _MAX_EFFECTIVE_FRAMES) / max(
+            self.weight, _MIN_PROBABILITY
+        )
 
 
 def odds_of(seen: Sighting) -> Vector:
@@ -80,5 +84,5 @@ def odds_of(seen: Sighting) -> Vector:
     odds = np.full(len(CARDS), 1 / len(CARDS))
     if seen.card is not None:
         odds *= 1 - seen.confidence
-        odds[_PLACES[seen.card]] += seen.confidence
+        odds[_CARD_INDEX[seen.card]] += seen.confidence
     return odds

@@ -12,16 +12,16 @@ from cheney.vision.sources.shots import Shot
 from cheney.vision.table import Doubt, Frame, Order, Sighting, Table, View
 from cheney.vision.track.belief import Belief
 from cheney.vision.track.dealing import DealWatcher
-from cheney.vision.track.follow import Follower
-from cheney.vision.track.motion import Glimpse
-from cheney.vision.track.standing import Settled, Standing
-from cheney.vision.track.states import States
+from cheney.vision.track.follow import CardTracker
+from cheney.vision.track.motion import Thumbnail
+from cheney.vision.track.standing import Settled, StateKeeper
+from cheney.vision.track.states import StateRules
 from cheney.vision.track.tracks import middle
 
 __all__ = ["Reader", "Settled", "Settler"]
 
 # Seconds between readings.
-_WHILE_CHANGING, _WHILE_STIRRING, _WHILE_DRIFTING, _WHILE_STILL = 0.045, 0.095, 0.3, 1.0
+_WHILE_CHANGING, _WHILE_MOVING, _WHILE_DRIFTING, _WHILE_STILL = 0.045, 0.095, 0.3, 1.0
 
 
 class Reader(Protocol):
@@ -41,7 +41,7 @@ class Settler:
         lap: Callable[[], AbstractContextManager[None]] = nullcontext,
     ) -> None:
         """`lap` is entered for each reading, by a caller who times them."""
-        self._reader, self._states, self._lap = reader, States(hand_size), lap
+        self._reader, self._rules, self._lap = reader, StateRules(hand_size), lap
         self._row_size = hand_size - 1
         self.in_turn = False
         """Cards come one at a time, so one that is laid on another takes its place."""
@@ -50,21 +50,21 @@ class Settler:
     @property
     def standing(self) -> Settled | None:
         """The last state issued, with the cards where they now are. None while they are changed."""
-        return self._standing.state
+        return self._keeper.state
 
     @property
     def resting(self) -> list[tuple[Sighting, float]]:
         """Each named card that is believed to be there, and since when it has lain in its place."""
-        return self._follower.resting
+        return self._cards.resting
 
     @property
     def expects_hand(self) -> bool:
         """Whether a row that is being dealt may go on to be a hand, and so is waited on."""
-        return self._states.expects_hand
+        return self._rules.expects_hand
 
     @expects_hand.setter
     def expects_hand(self, expects: bool) -> None:
-        self._states.expects_hand = expects
+        self._rules.expects_hand = expects
 
     @property
     def view(self) -> View:
@@ -84,38 +84,38 @@ class Settler:
         """The last reading."""
         self.read_from: Shot | None = None
         self._view = view
-        self._follower, self._standing = Follower(), Standing(self._states)
+        self._cards, self._keeper = CardTracker(), StateKeeper(self._rules)
         self._deals = DealWatcher(self._row_size)
         self._tentative = False
-        self._read: tuple[Glimpse, float] | None = None
-        self._glimpsed: tuple[Glimpse, float] | None = None
+        self._last_read: tuple[Thumbnail, float] | None = None
+        self._last_frame: tuple[Thumbnail, float] | None = None
 
     def watch(self, shot: Shot) -> Settled | None:
         """Take the next frame, and give the new state if the table has just settled into one."""
-        if self._glimpsed and shot.time - self._glimpsed[1] < _WHILE_CHANGING:
+        if self._last_frame and shot.time - self._last_frame[1] < _WHILE_CHANGING:
             return None
-        glimpse, stirred, due = Glimpse(shot.frame), True, shot.time
-        if self._read and self._glimpsed:
-            read, places = self._read[0], self._follower.places
-            glimpse.follow(read, places)
-            self._standing.carry(glimpse, self._glimpsed[0])
-            stirred = glimpse.stirred_since(read, places)
-            due = self._read[1] + self._pause(stirred, glimpse.differs_from(read))
-        self._glimpsed = glimpse, shot.time
+        thumbnail, motion, due = Thumbnail(shot.frame), True, shot.time
+        if self._last_read and self._last_frame:
+            read, places = self._last_read[0], self._cards.places
+            thumbnail.follow(read, places)
+            self._keeper.carry(thumbnail, self._last_frame[0])
+            motion = thumbnail.has_motion_since(read, places)
+            due = self._last_read[1] + self._interval(motion, thumbnail.differs_from(read))
+        self._last_frame = thumbnail, shot.time
         if shot.time < due:
             return None
         with self._lap():
-            belief = self._follower.take(
-                self._see(shot), glimpse, shot.time, stirred=stirred, in_turn=self.in_turn
+            belief = self._cards.take(
+                self._see(shot), thumbnail, shot.time, motion=motion, in_turn=self.in_turn
             )
-            belief = replace(belief, table=self._in_order(belief, glimpse))
-        self.current, self.read_from, self._read = belief.table, shot, self._glimpsed
+            belief = replace(belief, table=self._in_order(belief, thumbnail))
+        self.current, self.read_from, self._last_read = belief.table, shot, self._last_frame
         self._tentative = belief.tentative
-        return self._standing.weigh(belief, glimpse)
+        return self._keeper.update(belief, thumbnail)
 
     def finish(self) -> Settled | None:
         """The frames have run out. If no state stands, give one that says why."""
-        return self._standing.conclude(self._glimpsed[1]) if self._glimpsed else None
+        return self._keeper.conclude(self._last_frame[1]) if self._last_frame else None
 
     def through(self, shots: Iterable[Shot]) -> Iterator[tuple[Shot, Settled | None]]:
         """Watch a whole recording, and give each frame with the state issued on it."""
@@ -125,12 +125,12 @@ class Settler:
         if shot and (last := self.finish()):
             yield shot, last
 
-    def _pause(self, stirred: bool, differs: bool) -> float:
+    def _interval(self, motion: bool, differs: bool) -> float:
         """The seconds that may pass between the last reading and the next."""
-        if self._standing.in_question:
+        if self._keeper.unconfirmed:
             return 0
-        if stirred or (differs and self._tentative):
-            return _WHILE_STIRRING
+        if motion or (differs and self._tentative):
+            return _WHILE_MOVING
         return _WHILE_DRIFTING if differs or self._tentative else _WHILE_STILL
 
     def _see(self, shot: Shot) -> Table:
@@ -138,10 +138,10 @@ class Settler:
         self._view = replace(self._view, hint=table.hint)
         return table
 
-    def _in_order(self, belief: Belief, glimpse: Glimpse) -> Table:
+    def _in_order(self, belief: Belief, thumbnail: Thumbnail) -> Table:
         """The reading, with its row as dealt, or else running the way that it did last time."""
-        table, last = self._deals.watch(belief, glimpse), self.current.row
-        if self._states.is_final(table):
+        table, last = self._deals.watch(belief, thumbnail), self.current.row
+        if self._rules.is_final(table):
             # Every card was seen to come, so the dealer's hand beside the row hides none.
             doubts = tuple(doubt for doubt in table.row_doubts if doubt is not Doubt.COVERED)
             return replace(table, row_doubts=doubts)

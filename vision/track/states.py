@@ -7,12 +7,12 @@ from enum import Enum, auto
 
 from cheney.vision.table import CAMERA_DOUBTS, ORDER_DOUBTS, Doubt, Order, Sighting, Table
 
-_HARMLESS = {Doubt.UNSURE, Doubt.COVERED, Doubt.OFF_PICTURE, *CAMERA_DOUBTS}
+_HARMLESS_DOUBTS = {Doubt.UNSURE, Doubt.COVERED, Doubt.OFF_PICTURE, *CAMERA_DOUBTS}
 """Doubts that do not tell against cards that have already been seen clearly where they lie."""
 
 
-class Lie(Enum):
-    """What the cards amount to, by their number."""
+class TableKind(Enum):
+    """Whether a table is a hand, a row or a grid, by its number of cards."""
 
     HAND = auto()
     ROW = auto()
@@ -20,7 +20,7 @@ class Lie(Enum):
     OTHER = auto()
 
 
-class States:
+class StateRules:
     """Compares tables, for a trick whose hand has this many cards and whose row has one fewer."""
 
     def __init__(self, hand_size: int) -> None:
@@ -28,14 +28,14 @@ class States:
         """Whether a row that is being dealt may go on to be a hand."""
         self._hand_size = hand_size
 
-    def lie(self, table: Table) -> Lie:
+    def kind(self, table: Table) -> TableKind:
         faces = len(table.sightings) - table.face_down
         if table.grid:
-            return Lie.GRID
+            return TableKind.GRID
         if faces == self._hand_size:
-            return Lie.HAND
+            return TableKind.HAND
         in_line = max(faces, len(table.row or ()))
-        return Lie.ROW if faces < self._hand_size <= in_line + 1 else Lie.OTHER
+        return TableKind.ROW if faces < self._hand_size <= in_line + 1 else TableKind.OTHER
 
     def is_clear(self, table: Table) -> bool:
         """Whether nothing in the picture stands in the way of an answer."""
@@ -43,7 +43,7 @@ class States:
             return False
         if table.grid:
             return all(map(all, table.grid))
-        return self.lie(table) is not Lie.ROW or bool(table.row and not self._doubts(table))
+        return self.kind(table) is not TableKind.ROW or bool(table.row and not self._doubts(table))
 
     def is_final(self, table: Table) -> bool:
         """Whether every card of a row was seen to be dealt, and no other is due."""
@@ -58,30 +58,30 @@ class States:
         if table.grid:
             return tuple(tuple(cell and _name(cell) for cell in line) for line in table.grid)
         cards = frozenset(Counter(table.cards).items())
-        if self.lie(table) is not Lie.ROW or not table.row:
+        if self.kind(table) is not TableKind.ROW or not table.row:
             return cards, table.unread, bool(table.sightings)
         only_faces = len(table.faces) == self._hand_size - 1
         return tuple(_name(seen) for seen in table.row if not (only_faces and seen.face_down))
 
-    def bears_out(self, table: Table, standing: Table) -> bool:
+    def confirms(self, table: Table, standing: Table) -> bool:
         """Whether a reading gives no reason to take back the state that stands."""
         if not self.is_clear(standing):
             return self.key(table) == self.key(standing)
         alike = self.arrangement(table) == self.arrangement(standing)
-        return alike and set(self._doubts(table)) <= _HARMLESS
+        return alike and set(self._doubts(table)) <= _HARMLESS_DOUBTS
 
     def _doubts(self, table: Table) -> tuple[Doubt, ...]:
         """The doubts that bear on these cards. Which end is first is settled later."""
-        of_row = table.row_doubts if self.lie(table) is Lie.ROW else ()
+        of_row = table.row_doubts if self.kind(table) is TableKind.ROW else ()
         return tuple(doubt for doubt in table.doubts + of_row if doubt not in ORDER_DOUBTS)
 
 
-def doubting(table: Table, doubt: Doubt) -> Table:
+def with_doubt(table: Table, doubt: Doubt) -> Table:
     """The table with this as its first doubt."""
     return replace(table, doubts=(doubt, *(other for other in table.doubts if other is not doubt)))
 
 
-def with_each(table: Table, change: Callable[[Sighting], Sighting]) -> Table:
+def map_cards(table: Table, change: Callable[[Sighting], Sighting]) -> Table:
     """The table with every card changed alike."""
     new = {seen: change(seen) for seen in table.sightings}
     return replace(

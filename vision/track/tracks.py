@@ -10,26 +10,28 @@ from cheney.tricks.cards import AnyCard
 from cheney.vision.geometry import Vector
 from cheney.vision.table import NAMED, Sighting
 from cheney.vision.track.evidence import Evidence, odds_of
-from cheney.vision.track.motion import Glimpse
+from cheney.vision.track.motion import Thumbnail
 
-_BELIEVED_AFTER = 3  # readings
-_STILL_NAMED = 0.6
+_MIN_READINGS = 3  # readings
+_KEEP_NAME_CONFIDENCE = 0.6
 _SAME_PLACE, _ELSEWHERE, _OVERLAPPING = 0.05, 0.2, 0.45  # of a card's diagonal
 
 # Shares of a card's place in which the picture has changed.
-_STIRRED, _TOUCHED, _DISTURBED = 0.02, 0.08, 0.3
+_SLIGHT_CHANGE, _SOME_CHANGE, _LARGE_CHANGE = 0.02, 0.08, 0.3
 
 # Seconds for which a card that is not found is remembered.
-_IF_UNREAD, _IF_NAMED, _MOST_MEMORY, _UNDER_COVER = 0.3, 0.8, 3.0, 15.0
-_NAME_UNDER_COVER = 4.0
-_QUIET = 0.5
+_MEMORY_IF_UNREAD, _MEMORY_IF_NAMED, _MAX_MEMORY, _MEMORY_IF_COVERED = 0.3, 0.8, 3.0, 15.0
+_NAME_MEMORY_IF_COVERED = 4.0
+_STILL_SECONDS = 0.5
 
 
 class Track:
     """A card's evidence and its place, and what has become of it if it is not found."""
 
-    def __init__(self, seen: Sighting, glimpse: Glimpse, time: float) -> None:
-        self.born = self.found_at = self.resting_since = self._read_at = self._clear_at = time
+    def __init__(self, seen: Sighting, thumbnail: Thumbnail, time: float) -> None:
+        self.first_seen_at = self.found_at = self.resting_since = self._read_at = self._clear_at = (
+            time
+        )
         self.arrived_at = time
         """When it came to this part of the table. Unlike `resting_since`, a nudge leaves it be."""
         self.evidence = Evidence()
@@ -44,24 +46,24 @@ class Track:
         """Something has been over it since it was last read as itself."""
         self.hidden = False
         """Something is over it now."""
-        self.offstage = False
+        self.out_of_frame = False
         """It has drifted out of the picture."""
-        self._last = self._rest = self._arrival = seen, glimpse
-        self._clear, self._stirred_at, self._most_changed = glimpse, time, 0.0
-        self.find(seen, glimpse, time, stirred=True)
+        self._last = self._rest = self._arrival = seen, thumbnail
+        self._clear, self._motion_at, self._most_changed = thumbnail, time, 0.0
+        self.find(seen, thumbnail, time, motion=True)
 
     @property
     def believed(self) -> bool:
-        return self.found >= _BELIEVED_AFTER and not self.offstage
+        return self.found >= _MIN_READINGS and not self.out_of_frame
 
     @property
     def sighting(self) -> Sighting:
         """The card as all its frames have shown it."""
         return replace(self.place, card=self.name, confidence=self.evidence.likeliest[1])
 
-    def carry(self, glimpse: Glimpse) -> None:
+    def carry(self, thumbnail: Thumbnail) -> None:
         """Move its place with the drift."""
-        self.place = glimpse.carry(*self._last)
+        self.place = thumbnail.carry(*self._last)
 
     def distance(self, seen: Sighting) -> float:
         """How far a face is from where this card drifted to, or from where it was."""
@@ -71,49 +73,51 @@ class Track:
         """Whether this card has come to lie where another was, since that was last found."""
         return self.arrived_at > lost.found_at and apart(self.place, lost.place) < _OVERLAPPING
 
-    def is_placed_by(self, others: Sequence["Track"]) -> bool:
+    def has_still_neighbour(self, others: Sequence["Track"]) -> bool:
         """Whether another card has lain still since this one was lost, so its place is known."""
         return any(other.resting_since <= self.found_at for other in others)
 
-    def could_be_swapped(self, glimpse: Glimpse) -> bool:
+    def could_be_swapped(self, thumbnail: Thumbnail) -> bool:
         """Whether enough has been over it, since it was last read, to have changed it unseen."""
-        return max(self._changed(glimpse), self._most_changed) > _DISTURBED
+        return max(self._changed(thumbnail), self._most_changed) > _LARGE_CHANGE
 
-    def find(self, seen: Sighting, glimpse: Glimpse, time: float, *, stirred: bool) -> None:
-        """Take a reading of it. `stirred` says whether anything has moved near the cards."""
+    def find(self, seen: Sighting, thumbnail: Thumbnail, time: float, *, motion: bool) -> None:
+        """Take a reading of it. `motion` says whether anything has moved near the cards."""
         odds = odds_of(seen)
         is_itself = odds.max() > 0.5 and self.evidence.odds[int(odds.argmax())] > 0.5
         in_doubt = bool(self.name) and not is_itself
-        if in_doubt and time - self._read_at > _NAME_UNDER_COVER:
+        if in_doubt and time - self._read_at > _NAME_MEMORY_IF_COVERED:
             self.evidence, self.name, in_doubt = Evidence(), None, False
-        swapped = in_doubt and self.could_be_swapped(glimpse)
-        self.covered = swapped or (in_doubt and (self.covered or self._changed(glimpse) > _STIRRED))
+        swapped = in_doubt and self.could_be_swapped(thumbnail)
+        self.covered = swapped or (
+            in_doubt and (self.covered or self._changed(thumbnail) > _SLIGHT_CHANGE)
+        )
         self._most_changed = float(swapped)
         if not swapped:
-            fresh = glimpse.differs_from(self._last[1])
+            fresh = thumbnail.differs_from(self._last[1])
             self.evidence = self.evidence.adding(seen, fresh=fresh)
             name, confidence = self.evidence.likeliest
-            enough = _STILL_NAMED if name == self.name else NAMED
+            enough = _KEEP_NAME_CONFIDENCE if name == self.name else NAMED
             self.name = name if confidence >= enough else None
-            self._note_movement(seen, glimpse, time)
-            self.place, self._last = seen, (seen, glimpse)
+            self._note_movement(seen, thumbnail, time)
+            self.place, self._last = seen, (seen, thumbnail)
         if not self.covered:
             self._read_at = time
         # An arm on its way in must not become part of the picture that covers are judged against.
-        if stirred:
-            self._stirred_at = time
-        elif time - self._stirred_at >= _QUIET and not self.covered:
-            self._clear, self._clear_at = glimpse, time
+        if motion:
+            self._motion_at = time
+        elif time - self._motion_at >= _STILL_SECONDS and not self.covered:
+            self._clear, self._clear_at = thumbnail, time
         self.found, self.missed, self.found_at = self.found + 1, 0, time
-        self.hidden = self.offstage = False
+        self.hidden = self.out_of_frame = False
 
     def miss(
         self,
-        glimpse: Glimpse,
+        thumbnail: Thumbnail,
         time: float,
         cards: Sequence[Sighting],
         seen: Sequence[Sighting],
-        bare: Glimpse | None,
+        bare: Thumbnail | None,
     ) -> bool:
         """Take a reading without it, and say whether it may still be there.
 
@@ -123,48 +127,54 @@ class Track:
         """
         self.missed += 1
         unseen = time - self.found_at
-        was_carried = self.resting_since < self.found_at and glimpse.has_drifted_from(self._last[1])
-        if was_carried and not glimpse.holds(middle(self.place)):
-            self.offstage, self.hidden, self.missed = True, False, 0
-            return self.found >= _BELIEVED_AFTER and unseen < _UNDER_COVER
-        if self.offstage:  # its place has come back into the picture without it
-            return self.missed < _BELIEVED_AFTER
-        changed = self._changed(glimpse)
+        was_carried = self.resting_since < self.found_at and thumbnail.has_drifted_from(
+            self._last[1]
+        )
+        if was_carried and not thumbnail.holds(middle(self.place)):
+            self.out_of_frame, self.hidden, self.missed = True, False, 0
+            return self.found >= _MIN_READINGS and unseen < _MEMORY_IF_COVERED
+        if self.out_of_frame:  # its place has come back into the picture without it
+            return self.missed < _MIN_READINGS
+        changed = self._changed(thumbnail)
         self._most_changed = max(self._most_changed, changed)
-        self.covered |= changed > _STIRRED
+        self.covered |= changed > _SLIGHT_CHANGE
         if self.covered:
             is_bare = (
-                bare and changed > _DISTURBED and glimpse.changed_share(bare, self.place) < _TOUCHED
+                bare
+                and changed > _LARGE_CHANGE
+                and thumbnail.changed_share(bare, self.place) < _SOME_CHANGE
             )
-            self.hidden = not is_bare and glimpse.hides(self.place, self._clear, cards, seen)
+            self.hidden = not is_bare and thumbnail.hides(self.place, self._clear, cards, seen)
             if self.hidden and self.believed and self.name:
-                return unseen < _UNDER_COVER
-            if not self.hidden and self._most_changed > _DISTURBED and changed > _TOUCHED:
+                return unseen < _MEMORY_IF_COVERED
+            if not self.hidden and self._most_changed > _LARGE_CHANGE and changed > _SOME_CHANGE:
                 return self.missed < 2 and self.believed
-        memory = (_IF_NAMED if self.name else _IF_UNREAD) + self.found_at - self.born
-        return unseen < min(memory, _MOST_MEMORY) or (
-            self.believed and self.missed < _BELIEVED_AFTER
+        memory = (
+            (_MEMORY_IF_NAMED if self.name else _MEMORY_IF_UNREAD)
+            + self.found_at
+            - self.first_seen_at
         )
+        return unseen < min(memory, _MAX_MEMORY) or (self.believed and self.missed < _MIN_READINGS)
 
-    def _changed(self, glimpse: Glimpse) -> float:
+    def _changed(self, thumbnail: Thumbnail) -> float:
         """How much of its place has changed since it was last found.
 
         A hand can cover most of a card while an index still shows. So a card that has lain still
         is also compared with the last picture in which nothing was near it.
         """
-        changed = glimpse.changed_share(self._last[1], self.place)
+        changed = thumbnail.changed_share(self._last[1], self.place)
         if self.resting_since > self._clear_at:
             return changed
-        return max(changed, glimpse.changed_share(self._clear, self.place))
+        return max(changed, thumbnail.changed_share(self._clear, self.place))
 
-    def _note_movement(self, seen: Sighting, glimpse: Glimpse, time: float) -> None:
+    def _note_movement(self, seen: Sighting, thumbnail: Thumbnail, time: float) -> None:
         """It has moved if it is found away from its place of rest, and the pixels bear that out."""
-        stirred = glimpse.changed_share(self._last[1], seen) > _STIRRED
-        if stirred or self.distance(seen) > _ELSEWHERE:
-            if apart(seen, glimpse.carry(*self._rest)) > _SAME_PLACE:
-                self._rest, self.resting_since = (seen, glimpse), time
-            if apart(seen, glimpse.carry(*self._arrival)) > _ELSEWHERE:
-                self._arrival, self.arrived_at = (seen, glimpse), time
+        motion = thumbnail.changed_share(self._last[1], seen) > _SLIGHT_CHANGE
+        if motion or self.distance(seen) > _ELSEWHERE:
+            if apart(seen, thumbnail.carry(*self._rest)) > _SAME_PLACE:
+                self._rest, self.resting_since = (seen, thumbnail), time
+            if apart(seen, thumbnail.carry(*self._arrival)) > _ELSEWHERE:
+                self._arrival, self.arrived_at = (seen, thumbnail), time
 
 
 def middle(seen: Sighting) -> Vector:

@@ -151,6 +151,6 @@ def test_lack_of_memory_for_one_video_is_one_line_and_the_rest_are_read(
     video(tmp_path / "a.mp4", [pause([], 0.1)], (160, 90))
     cv2.imwrite("b.jpg", scene([], (160, 90)))
     beyond_any_memory = 2**30, 2**30
-    monkeypatch.setattr(settle, "Glimpse", lambda frame: cv2.resize(frame, beyond_any_memory))
+    monkeypatch.setattr(settle, "Thumbnail", lambda frame: cv2.resize(frame, beyond_any_memory))
     assert len(read("a.mp4", "b.jpg", status=2)) == 1
     assert "a.mp4: not enough memory" in read.errors and len(read.errors.splitlines()) == 1
