@@ -16,7 +16,7 @@ from cheney.rehearse.question import AnswerError, Grade, Question
 from cheney.rehearse.sitting import Sitting
 from cheney.rehearse.state import Notice
 from cheney.round import Check, Declined, Folding, Outcome, words
-from cheney.round.deal import has_row, is_clear, strangers
+from cheney.round.deal import has_row, is_clear, laid, strangers
 from cheney.round.holding import HOLD_SECONDS
 from cheney.round.position import Phase
 from cheney.storage.history import Medium, Role
@@ -48,14 +48,17 @@ class RealCards:
         """The deal that lay on the table before this listener began."""
         self._may_resume = not sitting.is_recording
         self._partner_shows_hand = True
-        self._seat_borne_out = False
+        """False once a row came with no hand and was answered, until a hand is seen again."""
+        self._seat_confirmed = False
+        """A row has been right as it was read."""
 
     @property
     def result(self) -> GradedRound | None:
         """The last grade, if it is this learner's in this role, until the next question."""
         record = self._last_graded
-        own = record.history is self._sitting.history and record.result and not self.attempt
-        return record.result if own and record.result and record.result.role is self.role else None
+        if self.attempt or record.history is not self._sitting.history:
+            return None
+        return record.result if record.result and record.result.role is self.role else None
 
     def follow(self, snapshot: Snapshot, claimed: bool = False) -> None:
         """Ask, grade or leave a notice. `claimed` says that the user calls the row finished."""
@@ -82,6 +85,8 @@ class RealCards:
             if snapshot.in_view or not record.closed:
                 whose = f"These cards were dealt by {record.dealer.name}."
                 self.notice = Notice(f"{whose} Deal others for {self.learner.name}.")
+        if deal.hand or (record.result and record.result.role is Role.MAGICIAN):
+            self._partner_shows_hand = bool(deal.hand)
         if not self._sitting.is_recording:
             record.save(deal)
 
@@ -120,7 +125,7 @@ class RealCards:
         attempt = self._record.attempts.get(Role.ASSISTANT)
         position, in_play = snapshot.position, snapshot.in_play
         just_dealt = any(what is Milestone.HAND_SEEN for what, _ in snapshot.happened)
-        if attempt and deal.hand and strangers(deal.hand, attempt.question.cards):
+        if attempt and deal.hand and not set(deal.hand) <= set(attempt.question.cards):
             attempt = self._ask_for_row(deal, attempt.started)
         elif attempt is None and deal.hand and deal.rows:
             return Notice("Not graded: this row was laid before the question. Deal again.")
@@ -141,7 +146,8 @@ class RealCards:
         elif settled and lying and isinstance(check, Check) and in_play.left_lying:
             if not (finished or claimed):
                 return Notice("The cards lie in the order in which they were dealt.", claim=True)
-            finished.append(RestingRow(check.verdict.row, check, settled.time, snapshot.time))
+            cards = laid(in_play.table, check.trick)
+            finished.append(RestingRow(cards, check, settled.time, snapshot.time))
         if not finished:
             return _explained(snapshot)
         self._grade_row(attempt, finished[0], snapshot.seating.source is SeatSource.ASSUMED)
@@ -153,8 +159,8 @@ class RealCards:
     def _grade_row(self, attempt: Attempt, row: RestingRow, seat_assumed: bool) -> None:
         mark = attempt.question.mark
         grade = mark(spell(row.cards))
-        self._seat_borne_out |= grade.correct
-        in_doubt = seat_assumed and not (self._seat_borne_out or row.in_turn)
+        self._seat_confirmed |= grade.correct
+        in_doubt = seat_assumed and not (self._seat_confirmed or row.in_turn)
         backwards = in_doubt and mark(spell(row.cards[::-1])).correct
         self._close(attempt, grade, max(row.time - attempt.started, 0.0), backwards)
 
@@ -162,7 +168,6 @@ class RealCards:
         """A partner lays the row, and the user names the card on the page."""
         position, table = snapshot.position, snapshot.in_play.table
         trick, row = self._trick(deal), deal.rows[-1] if deal.rows else None
-        self._partner_shows_hand |= bool(deal.hand)
         reading, aside = position.reading, []
         if position.phase is Phase.WRONG_ROW and isinstance(position.outcome, Check):
             reading = position.outcome.reading
@@ -246,8 +251,6 @@ class RealCards:
         seconds = None if record.resumed else seconds
         record.result = self._sitting.record(attempt, grade, seconds, backwards)
         record.closed, self._last_graded, self.attempt = True, record, None
-        if attempt.question.role is Role.MAGICIAN:
-            self._partner_shows_hand = False
 
 
 def order_question(snapshot: Snapshot) -> Declined | None:

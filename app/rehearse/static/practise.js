@@ -143,7 +143,10 @@ export function practiseView(send) {
         !real &&
           !asking &&
           button(grade ? "Next" : "Start", () => send("deal"), { class: "primary" }),
-        notice.claim && button(role === "magician" ? "The row is laid" : "That is my row", () => send("claim"), { class: "primary" }),
+        notice.claim &&
+          button(role === "magician" ? "The row is laid" : "That is my row", () => send("claim"), {
+            class: "primary",
+          }),
         asking && button("Hint", () => send("hint"), { disabled: !moreHints }),
         grade?.struck &&
           button("Restore", () => send("restore", { round: grade.number }), {
@@ -163,13 +166,27 @@ export function practiseView(send) {
 
   function show(latest) {
     state = latest;
-    const { setup, skills, camera, question, grade, guide, take_out: takeOut, notice, tally } = state;
+    const {
+      setup,
+      skills,
+      camera,
+      question,
+      grade,
+      guide,
+      take_out: takeOut,
+      notice,
+      tally,
+    } = state;
     const { role, real } = setup;
     const idle = !question && !grade;
     redraw($("#setup"), { setup, skills, hasCamera: Boolean(camera) }, (bar) =>
       setupBar(bar, send),
     );
-    redraw($("#task"), { question, grade, role, real, handling: camera?.handling, ...(idle && { guide, takeOut }) }, task);
+    redraw(
+      $("#task"),
+      { question, grade, role, real, handling: camera?.handling, ...(idle && { guide, takeOut }) },
+      task,
+    );
     redraw(
       $("#help"),
       {

@@ -207,6 +207,12 @@ def test_learners_take_turns_and_the_tab_outlasts_a_restart(visit):
             expect(page.locator("#latest li > :first-child")).to_have_text("✓ right")
 
 
+def test_the_terminal_too_asks_which_end_of_a_row_is_first(camera):
+    camera.show(scene(row("3S KD 7C AH")))
+    with running("rehearse", "--role", "magician", "--source", camera.url) as ran:
+        assert any("3S or AH" in line for line in ran.process.stderr)
+
+
 def test_a_browser_can_be_the_camera():
     with running("rehearse", "--source", "browser") as ran:
         assert ran.first["camera"].startswith("http")

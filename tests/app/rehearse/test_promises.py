@@ -89,6 +89,14 @@ class Evening:
         self.play.disturbed = True
         self.scene.do("setup", role=self.random.choice(ROLES), real=self.random.random() < 0.7)
 
+    def try_one_by_one(self):
+        self.play.disturbed = True
+        for handling in ("in-turn", "table"):
+            self.scene.do("handling", handling=handling)
+            self.wait()
+            self.answer()
+            self.watch()
+
     def switch_learner(self):
         self.play.disturbed |= self.play.role is Role.MAGICIAN
         self.scene.choose(self.random.choice([*self.named, GUEST]))
@@ -126,6 +134,7 @@ def test_a_deal_is_stored_once_with_its_hints_for_its_dealer(seed):
     evening = Evening(seed)
     events = [evening.wait, evening.hint, evening.tap_the_same_role, evening.switch_role]
     events += [evening.switch_learner, evening.lose_camera, evening.restart, evening.answer]
+    events += [evening.try_one_by_one]
     for _ in range(150):
         evening.random.choice(events + [evening.go_on] * 5)()
         evening.watch()

@@ -161,8 +161,15 @@ def test_with_the_order_unknown_the_magician_is_asked_only_which_end_is_first():
     assert scene.lay(row(RIGHT))["question"]["cards"] == RIGHT.split()
 
 
-def test_a_pause_after_four_cards_of_five_brings_no_question():
+@pytest.mark.parametrize("after_a_round", [False, True])
+def test_a_pause_after_four_cards_of_five_brings_no_question(after_a_round):
     scene = Scene(Role.MAGICIAN)
+    if after_a_round:
+        scene.lay(scattered("2H 5H 9C JD KS"))
+        scene.lay(row("2H JD 9C KS"))
+        scene.name("5H")
+        scene.lay(BARE)
+        del scene.states[:-1]
     deal_out(scene, "9S AH 3S 7C")
     scene.lay(row("9S AH 3S 7C"), seconds=6)
     scene.lay(row(HAND))
@@ -247,6 +254,20 @@ def test_no_tap_and_no_lost_picture_stores_a_deal_again(role):
             scene.lose_camera()
             assert scene.lay(table)["question"] is None
     assert (len(scene.grades), scene.state["grade"]["correct"]) == (1, True)
+
+
+@pytest.mark.parametrize("role", ROLES)
+@pytest.mark.parametrize("hand_seen", [True, False])
+def test_no_camera_setting_stores_a_deal_again(role, hand_seen):
+    scene, table = played(role)
+    if not hand_seen:
+        scene = Scene(role)
+    changes = [("handling", "in-turn"), ("handling", "table"), ("seat", "top"), ("seat", "bottom")]
+    for name, value in changes:
+        scene.lay(table)
+        scene.do(name, **{name: value})
+        assert scene.lay(table, seconds=10)["question"] is None
+    assert len(scene.grades) == 1
 
 
 @pytest.mark.parametrize("role", ROLES)

@@ -14,8 +14,7 @@ from cheney.tricks.notation import spell
 from cheney.vision.sources.videos import Video
 from tests.app.review.scripts import HAND, HAND_2, RIGHT, RIGHT_2, WRONG
 from tests.commands import cheney
-
-SHARED = Path(__file__).parents[4] / "shared"
+from tests.conftest import material
 
 
 @pytest.fixture(scope="module")
@@ -121,9 +120,7 @@ def test_a_recording_is_reviewed_from_the_seat_that_it_stored():
     ],
 )
 def test_the_shared_clips(name, flags, expected):
-    if not (video := SHARED / "cases" / name).exists():
-        pytest.skip("The shared clips are absent.")
-    lines = cheney(f"review --json {flags}", video).lines
+    lines = cheney(f"review --json {flags}", material("cases") / name).lines
     assert [(line["ending"], line["seconds"]) for line in lines] == [
         (ending, pytest.approx(seconds, abs=0.5)) for ending, seconds in expected
     ]
