@@ -94,7 +94,7 @@ class Channel:
         """Serve one stream, for a page that is new or that resumes its visit."""
         if resumed := self._paused.pop(request.query_params.get("resume", ""), None):
             resumed.resumed.set()
-        visit = _Visit(_device(request), resumed and resumed.sent)
+        visit = _Visit(_device(request), resumed.sent if resumed else None)
         self._visits.append(visit)
         browser = request.scope["server"], visit.device, request.headers.get("user-agent")
         lasting = _lasting[browser] < MOST_LASTING_STREAMS
