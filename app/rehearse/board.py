@@ -12,9 +12,9 @@ def board(pupils: Pupils) -> Json:
     """The class as the teacher's page draws it. The step that holds up most pupils comes first."""
     stuck: dict[Hurdle, list[Json]] = defaultdict(list)
     rows = []
-    for pupil in sorted(pupils.seated, key=lambda one: one.name.casefold()):
+    for pupil in sorted(pupils.seated, key=lambda one: one.learner.name.casefold()):
         glance, present = pupil.desk.glance(), bool(pupil.channel.devices)
-        who = {"id": pupil.id, "name": pupil.name}
+        who = {"id": pupil.id, "name": pupil.learner.name}
         # A phone that has locked itself drops its line, but a raised hand stays raised.
         found = sticking(glance) if present or glance.hand_up else None
         if found:
@@ -30,18 +30,19 @@ def board(pupils: Pupils) -> Json:
             }
         )
     hurdles = sorted(stuck, key=lambda hurdle: (-len(stuck[hurdle]), hurdle.name))
-    knocks, here = pupils.knocks, [one for one in pupils.seated if one.channel.devices]
-    claims = Counter([*(one.learner.id for one in knocks), *(one.learner.id for one in here)])
+    requests = pupils.requests
+    here = [one for one in pupils.seated if one.channel.devices]
+    claims = Counter([*(one.learner.id for one in requests), *(one.learner.id for one in here)])
     return {
         "pupils": rows,
         "stuck": [asdict(hurdle) | {"pupils": stuck[hurdle]} for hurdle in hurdles],
-        "knocks": [
+        "requests": [
             {
-                "id": knock.id,
-                "name": knock.learner.name,
-                "number": knock.number,
-                "contested": claims[knock.learner.id] > 1,
+                "id": request.id,
+                "name": request.learner.name,
+                "number": request.number,
+                "contested": claims[request.learner.id] > 1,
             }
-            for knock in knocks
+            for request in requests
         ],
     }

@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -10,9 +11,9 @@ from starlette.responses import JSONResponse, Response
 
 from cheney.rehearse.board import board
 from cheney.rehearse.desk import Desk, Setup
-from cheney.rehearse.pupils import ClassError, Pupil, Pupils
-from cheney.rehearse.routes import FOLDER, kept_links, serve_desks
-from cheney.rehearse.sitting import Sitting
+from cheney.rehearse.pupils import Pupil, Pupils
+from cheney.rehearse.routes import FOLDER, serve_desks
+from cheney.tricks.errors import CheneyError
 from cheney.web.channel import Command, CommandError
 from cheney.web.keys import Key
 from cheney.web.server import Server
@@ -26,12 +27,12 @@ _BOARD_SECONDS = 0.5
 class Classroom:
     """The class's code opens only the page for joining, and a pass only its pupil's page."""
 
-    def __init__(self, server: Server, host: Desk | Sitting) -> None:
-        sitting = host.sitting if isinstance(host, Desk) else host
-        self._server, self._sitting = server, sitting
+    def __init__(self, server: Server, host: Desk) -> None:
+        self._server, self._host = server, host
+        self._stamps: dict[Desk, object] = {}
         self._code = Key()
         self._showing = threading.Lock()
-        self.pupils = Pupils(lambda learner: sitting.alike(learner.history()), server.recheck)
+        self.pupils = Pupils(lambda one: host.sitting.alike(one.history()), server.recheck)
         server.page(CLASS_PAGE, FOLDER / "join.html", key=self._code)
         server.post(f"{CLASS_PAGE}/join", self._join, key=self._code)
         server.post(f"{CLASS_PAGE}/wait", self._wait, key=self._code)
@@ -39,17 +40,19 @@ class Classroom:
         serve_desks(server, PUPIL_PAGE, lambda request: self._pupil(request).desk, self.pupils)
         server.line(f"{PUPIL_PAGE}/line", self._serve_pupil, key=self.pupils)
         server.post(f"{PUPIL_PAGE}/leave", self._leave, key=self.pupils)
-        self._links = kept_links(server, CLASS_PAGE)
         self._board = server.channel(BOARD_LINE, self._obey)
         self._board.on_visit = self._show
 
     @contextmanager
     def watched(self) -> Iterator[None]:
-        """Keep the teacher's board up to date during the block."""
+        """Keep the board, the pupils' names and every page's progress up to date during the block."""
         stopped = threading.Event()
 
         def watch() -> None:
             while not stopped.wait(_BOARD_SECONDS):
+                with suppress(CheneyError):  # a damaged file is reported to the page that uses it
+                    self.pupils.follow_names()
+                self._follow_histories()
                 if self._board.devices:
                     self._show()
 
@@ -61,18 +64,28 @@ class Classroom:
             stopped.set()
             thread.join()
 
+    def _follow_histories(self) -> None:
+        """The teacher's page and a pupil's can have one history open, and either can change it."""
+        desks = [self._host, *(pupil.desk for pupil in self.pupils.seated)]
+        stamps = {desk: _file_stamp(desk.sitting.history.path) for desk in desks}
+        for desk, stamp in stamps.items():
+            if stamp != self._stamps.get(desk):
+                with suppress(CheneyError):
+                    desk.reload()
+        self._stamps = dict(stamps)
+
     def _show(self) -> None:
         with self._showing:
-            joining = {"lan": self._server.lan, "codes": self._links()}
+            joining = {"lan": self._server.lan, "codes": self._server.phone_links(CLASS_PAGE)}
             self._board.publish(board(self.pupils) | joining)
 
     def _obey(self, command: Command) -> None:
         match command:
-            case {"do": "knock", "id": str(knock), "let_in": bool(let_in)}:
-                self.pupils.answer_knock(knock, let_in)
+            case {"do": "answer", "id": str(request_id), "let_in": bool(let_in)}:
+                self.pupils.answer(request_id, let_in)
             case {"do": "task", "pupils": list(chosen)}:
                 setup = Setup.from_command(command)
-                self._sitting.vet(setup.role, setup.skill)
+                self._host.sitting.vet(setup.role, setup.skill)
                 for pupil in self.pupils.seated:
                     if pupil.id in chosen:
                         pupil.desk.set_task(setup)
@@ -93,26 +106,25 @@ class Classroom:
 
     def _join(self, request: Request) -> Response:
         asked = request.query_params
-        return self._standing(self.pupils.join(asked.get("name", ""), "guest" in asked))
+        name, held = asked.get("name", ""), asked.get("pass", "")
+        return self._standing(self.pupils.join(name, "guest" in asked, held))
 
     def _wait(self, request: Request) -> Response:
         return self._standing(request.query_params.get("pass", ""))
 
     def _withdraw(self, request: Request) -> Response:
-        if knock := self.pupils.knock_of(request.query_params.get("pass", "")):
-            self.pupils.answer_knock(knock.id, let_in=False)
+        self.pupils.withdraw(request.query_params.get("pass", ""))
         return Response(status_code=204)
 
     def _standing(self, token: str) -> Response:
         """Whether a pass is waiting, with its number, or is good, with its pupil's name."""
-        if knock := self.pupils.knock_of(token):
-            return JSONResponse({"pass": token, "number": knock.number})
-        if not self.pupils.fits(token):
-            raise ClassError("The teacher did not let this phone in. Try another name.")
-        return JSONResponse({"pass": token, "name": self.pupils.holder(token).name})
+        found = self.pupils.poll(token)
+        if isinstance(found, Pupil):
+            return JSONResponse({"pass": token, "name": found.learner.name})
+        return JSONResponse({"pass": token, "number": found.number})
 
     def _leave(self, request: Request) -> Response:
-        self.pupils.send_out(self._pupil(request).id)
+        self.pupils.leave(request.query_params.get("token", ""))
         return Response(status_code=204)
 
     def _pupil(self, request: Request) -> Pupil:
@@ -121,3 +133,10 @@ class Classroom:
     async def _serve_pupil(self, request: Request) -> Response:
         pupil = await run_in_threadpool(self._pupil, request)
         return await pupil.channel.serve(request)
+
+
+def _file_stamp(path: Path | None) -> object:
+    """A value that changes when a file is written. None if there is no file."""
+    with suppress(OSError):
+        return path and (path, path.stat().st_mtime_ns)
+    return None

@@ -1,11 +1,13 @@
 """What a desk's page asks the server for. The host's page and a pupil's ask for the same."""
 
 import io
+import re
 import time
 from collections.abc import Callable
 from dataclasses import asdict
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
+from urllib.parse import quote
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
@@ -52,12 +54,6 @@ def desk_channel(desk: Desk, obey: Callable[[Command], None]) -> Channel:
     return channel
 
 
-def kept_links(server: Server, path: str) -> Callable[[], list[dict[str, str]]]:
-    """A function that gives a page's QR codes, and draws them again only when they change."""
-    links = lru_cache(1)(lambda _: server.phone_links(path))
-    return lambda: links(server.lan and server.url(path))
-
-
 def _page(_: Desk) -> Response:
     return HTMLResponse(render(FOLDER / "rehearse.html"))
 
@@ -75,7 +71,9 @@ def _progress(desk: Desk) -> Response:
 def _export(desk: Desk) -> Response:
     text = io.StringIO()
     desk.sitting.history.export(text)
-    headers = {"Content-Disposition": 'attachment; filename="cheney-history.csv"'}
+    learner = re.sub(r"""[\s"*./:<>?\\|]+""", "-", desk.learner.name).strip("-")
+    name = f"cheney-history-{learner}-{time.strftime('%Y-%m-%d')}.csv"
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
     return Response(text.getvalue(), headers=headers, media_type="text/csv")
 
 

@@ -2,6 +2,7 @@
 
 import { $, el, redraw } from "/static/dom.js";
 import { connect } from "/static/link.js";
+import { warningSteps } from "/static/pairing.js";
 import { actions, below, button, option } from "./pieces.js";
 
 const count = (number, one) => `${number} ${one}${number === 1 ? "" : "s"}`;
@@ -14,6 +15,7 @@ function showLarge(link) {
   dialog.replaceChildren(
     el("h2", {}, "Scan to join the class"),
     code(link),
+    el("div", {}, warningSteps()),
     button("Close", () => dialog.close()),
   );
   dialog.onclose = () => document.fullscreenElement && document.exitFullscreen();
@@ -58,6 +60,7 @@ function joining({ lan, codes }, send) {
       { class: "quiet" },
       "Pupils join this computer’s Wi‑Fi, scan the code, and type a name.",
     ),
+    el("div", { class: "quiet" }, warningSteps()),
     actions(
       button("Show it large", () => showLarge(codes[0]), { class: "primary" }),
       button("New code", () => send("new-code"), {
@@ -68,8 +71,8 @@ function joining({ lan, codes }, send) {
   ];
 }
 
-function knockList(knocks, send) {
-  const answer = (id, letIn) => send("knock", { id, let_in: letIn });
+function requestList(requests, send) {
+  const answer = (id, letIn) => send("answer", { id, let_in: letIn });
   const line = ({ id, name, number, contested }) =>
     el(
       "li",
@@ -88,18 +91,18 @@ function knockList(knocks, send) {
         button("Refuse", () => answer(id, false)),
       ),
     );
-  const plain = knocks.filter(({ contested }) => !contested);
+  const plain = requests.filter(({ contested }) => !contested);
   const letAllIn = () => {
     for (const { id } of plain) answer(id, true);
   };
   const all = plain.length > 1 && button(`Let ${plain.length} in at once`, letAllIn);
   return (
-    knocks.length > 0 &&
+    requests.length > 0 &&
     el(
       "div",
       { class: "panel" },
       el("div", { class: "heading" }, el("h3", {}, "At the door"), all),
-      el("ul", {}, knocks.map(line)),
+      el("ul", {}, requests.map(line)),
     )
   );
 }
@@ -181,7 +184,7 @@ function drawEach(root, tag, items, keyOf, build) {
 
 /** Keep the Class view up to date. `skills()` gives the drills that the trick has. */
 export function watchClass(skills) {
-  const send = connect(below("board"), ({ lan, codes, knocks, stuck, pupils }) => {
+  const send = connect(below("board"), ({ lan, codes, requests, stuck, pupils }) => {
     const head = {
       ids: pupils.map(({ id }) => id),
       present: pupils.filter(({ present }) => present).length,
@@ -191,7 +194,7 @@ export function watchClass(skills) {
     const group = (one) =>
       one.name ? hurdle(one, send) : el("h3", { class: "panel good" }, "Nobody is stuck.");
     redraw($("#joining"), { lan, codes }, (facts) => joining(facts, send));
-    redraw($("#knocks"), knocks, () => knockList(knocks, send));
+    redraw($("#knocks"), requests, () => requestList(requests, send));
     redraw($("#roster-head"), head, () => rosterHead(head, send));
     drawEach($("#stuck"), "div", [...stuck, ...calm], ({ name }) => name, group);
     drawEach(

@@ -29,7 +29,7 @@ export function owner(send) {
   ];
   const foot = (pupil) => button("Leave the class", () => leave(pupil), { class: "bare quiet" });
   return {
-    show({ pupil, hand_up: up }) {
+    show({ learner: pupil, hand_up: up }) {
       redraw($("#who"), [pupil, up], corner);
       redraw($("#phones"), pupil, foot);
     },

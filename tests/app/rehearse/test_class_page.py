@@ -56,12 +56,20 @@ def test_a_class(visit):
         other.get_by_label("Your name").fill(ANNA)
         press(other, "Join")
         expect(other.locator("#number")).to_be_visible()
-        expect(teacher.locator("#knocks")).to_contain_text(other.locator("#number").inner_text())
+        number = other.locator("#number").inner_text()
+        other.reload()
+        expect(other.locator("#number")).to_have_text(number)
+        expect(teacher.locator("#knocks li")).to_contain_text([number])
         press(teacher, "Let in")
         assert len(downloaded_history(other)) == 2
-        expect(anna.locator(".offline-note")).to_contain_text("no longer opens")
+        expect(anna.locator(".offline-note")).to_contain_text("another phone in under your name")
+
+        ben.goto(code)
+        press(ben, "Join as a guest")
+        expect(ben.locator("#who")).to_contain_text("Ben (guest)")
+        expect(teacher.locator("#pupils li")).to_have_count(2)
 
         teacher.on("dialog", lambda question: question.accept())
         press(teacher, "Send Ben (guest) out")
-        expect(ben.locator(".offline-note")).to_contain_text("no longer opens")
+        expect(ben.locator(".offline-note")).to_contain_text("sent you out of the class")
         assert downloaded_history(teacher) == []

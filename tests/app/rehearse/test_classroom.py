@@ -1,10 +1,11 @@
 """A class on loopback, with plain clients for its phones."""
 
 import json
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode
 
 import pytest
 
@@ -13,7 +14,7 @@ from benchmarks.line import LineClosedError
 from cheney.rehearse.page import rehearsing
 from cheney.rehearse.sitting import Sitting
 from cheney.storage.history import History
-from cheney.storage.learners import add_learner, all_learners, find_learner
+from cheney.storage.learners import add_learner, all_learners, find_learner, rename_learner
 from cheney.tricks.five_card.variants import CLASSIC
 from cheney.web.certificate import kept_certificate
 from cheney.web.server import Server
@@ -42,9 +43,15 @@ class Room:
     def ask(self, path, token, method="GET", **query):
         return self.fetch(path, token, method, **query)[:2]
 
-    def knock(self, name, **query):
-        status, text = self.ask("/class/join", self.code.split("=")[1], "POST", name=name, **query)
+    def at_the_door(self, path, **query):
+        status, text = self.ask(path, self.code.split("=")[1], "POST", **query)
         return json.loads(text) if status == 200 else text
+
+    def knock(self, name, **query):
+        return self.at_the_door("/class/join", name=name, **query)
+
+    def wait(self, phone):
+        return self.at_the_door("/class/wait", **{"pass": phone["pass"]})
 
     def rounds(self, token):
         return json.loads(self.ask("/pupil/progress", token)[1])["rounds"]
@@ -66,7 +73,8 @@ def classroom():
 
 
 @pytest.fixture
-def room():
+def room(monkeypatch):
+    monkeypatch.setattr("cheney.rehearse.pupils.SHOWN_SECONDS", 600)
     with classroom() as room:
         yield room
 
@@ -134,11 +142,14 @@ def test_a_name_that_is_taken_opens_only_when_the_teacher_agrees(room):
     play(old_phone)
     stranger, new_phone = room.knock("anna "), room.knock("Anna")
     assert room.ask("/pupil/progress", stranger["pass"])[0] == 403
-    knocks = room.sees(lambda state: len(state["knocks"]) == 2)["knocks"]
+    knocks = room.sees(lambda state: len(state["requests"]) == 2)["requests"]
     for knock in knocks:
-        room.teach("knock", id=knock["id"], let_in=knock["number"] == new_phone["number"])
-    room.sees(lambda state: not state["knocks"])
+        room.teach("answer", id=knock["id"], let_in=knock["number"] == new_phone["number"])
+    room.sees(lambda state: not state["requests"])
+    assert room.wait(new_phone)["name"] == "Anna"
+    assert "did not let" in room.wait(stranger)
     assert room.rounds(new_phone["pass"]) == 1
+    assert "another phone" in room.ask("/pupil", anna)[1]
     assert [room.ask("/pupil", token)[0] for token in (stranger["pass"], anna)] == [403, 403]
     assert cut_off(old_phone)
     assert "teacher's name" in room.knock("me")
@@ -189,3 +200,65 @@ def test_a_full_class_and_a_bad_name_are_refused_in_words(room, monkeypatch):
     assert "pass" in room.knock("Anna").keys() & room.knock("Ben").keys()
     assert "full" in room.knock("Cleo")
     assert [learner.name for learner in all_learners()] == ["Me", "Ben", "Anna"]
+
+
+def until(line, wanted):
+    while not wanted(state := hear(line)["state"]):
+        pass
+    return state
+
+
+def test_a_new_name_reaches_the_board_and_the_phone(room):
+    phone = room.dial("/pupil/line", join(room.code, "Ana"))
+    play(phone)
+    rename_learner("Ana", "Anna")
+    until(phone, lambda state: state["learner"]["name"] == "Anna")
+    (row,) = room.sees(lambda state: "Anna" in str(state["pupils"]))["pupils"]
+    assert (row["name"], row["rounds"]) == ("Anna", 1)
+
+
+def test_the_teachers_view_of_a_pupil_follows_the_phone_and_a_strike_reaches_the_board(room):
+    phone = room.dial("/pupil/line", join(room.code, "Anna"))
+    play(phone)
+    host = room.teacher("/rehearse/line")
+    host.send(json.dumps({"do": "learner", "name": "Anna"}))
+    seen = until(host, lambda state: state["learner"]["name"] == "Anna")["revision"]
+    for _ in range(3):  # the page reads the progress again at each new revision
+        play(phone, right=False)
+        seen = until(host, lambda state, seen=seen: state["revision"] > seen)["revision"]
+    room.sees(lambda state: [row["rounds"] for row in state["pupils"]] == [4])
+    host.send(json.dumps({"do": "strike", "round": 2}))
+    (row,) = room.sees(lambda state: state["pupils"][0]["rounds"] == 3)["pupils"]
+    assert row["latest"] == [True, False, False]
+    until(phone, lambda state: state["tally"]["rounds"] == 3)
+
+
+def test_a_request_whose_phone_has_gone_leaves_the_board_and_displaces_nobody(room, monkeypatch):
+    anna = join(room.code, "Anna")
+    room.knock("Anna")
+    (request,) = room.sees(lambda state: state["requests"])["requests"]
+    monkeypatch.setattr("cheney.rehearse.pupils.SHOWN_SECONDS", 0)
+    room.sees(lambda state: not state["requests"])
+    room.teach("answer", id=request["id"], let_in=True)
+    assert room.ask("/pupil", anna)[0] == 200
+
+
+def test_a_phone_that_joins_again_is_the_same_pupil(room):
+    for name, how in (("", {"guest": 1}), ("Ben", {"guest": 1}), ("Anna", {})):
+        first = room.knock(name, **how)
+        assert room.knock(name, **how, **{"pass": first["pass"]}) == first
+    guest = room.knock("Cleo", guest=1)
+    room.knock("Cleo", **{"pass": guest["pass"]})
+    names = ["Anna", "Ben (guest)", "Cleo", "Guest 1"]
+    room.sees(lambda state: [row["name"] for row in state["pupils"]] == names)
+    assert room.ask("/pupil", guest["pass"])[0] == 403
+
+
+@pytest.mark.parametrize(
+    ("name", "written"), [("Anna", "Anna"), ("Zoë B.", "Zoë-B"), ('../a"; b\\c', "a-;-b-c")]
+)
+def test_an_export_is_named_for_its_learner_and_its_day(room, name, written):
+    header = room.fetch("/pupil/history.csv", join(room.code, name))[2]["Content-Disposition"]
+    kind, _, quoted = header.partition("; filename*=UTF-8''")
+    assert (kind, re.search(r"""[;"\s]""", quoted)) == ("attachment", None)
+    assert re.fullmatch(rf"cheney-history-{written}-\d{{4}}-\d\d-\d\d\.csv", unquote(quoted))
