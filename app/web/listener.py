@@ -1,6 +1,7 @@
 """One listening port, served by uvicorn in a thread of its own."""
 
 import asyncio
+import logging
 import socket
 import threading
 from pathlib import Path
@@ -10,6 +11,9 @@ import uvicorn
 from cheney.web.guard import Guard
 
 _KEEP_ALIVE_SECONDS = 120  # so that a phone's tap seldom waits for a new TLS handshake
+
+# A sleeping phone never confirms the end of its TLS connection, and uvicorn calls that an error.
+logging.getLogger("uvicorn.error").addFilter(lambda log: "graceful shutdown" not in str(log.msg))
 
 
 class Listener:
@@ -30,7 +34,7 @@ class Listener:
             access_log=False,
             proxy_headers=False,
             timeout_keep_alive=_KEEP_ALIVE_SECONDS,
-            timeout_graceful_shutdown=2,
+            timeout_graceful_shutdown=1,
         )
         config.load()  # here, so that the caller gets any error
         self._uvicorn = uvicorn.Server(config)

@@ -7,8 +7,10 @@ const WARNING_STEPS = {
   iPhone: ["Show Details", "visit this website", "Visit Website"],
   Android: ["Advanced", "Proceed"],
 };
-const NOT_SHARED =
-  "To open this page on a phone, let phones in on the home page, or start cheney with --lan.";
+const NOT_SHARED = {
+  home: "To open this page on a phone, let phones in on the home page.",
+  terminal: "To open this page on a phone, start cheney with --lan.",
+};
 const NO_NETWORK = "This computer is on no network. Join the phone’s Wi-Fi or its hotspot.";
 const LASTS =
   "The code opens this one page, until cheney stops. A phone that has opened it in the last 12 hours carries on after a restart.";
@@ -66,8 +68,9 @@ export function pairingPanel(node, page, label = "Show the code to scan") {
 
   async function show() {
     const answer = await (await ask(`/phones${page}`)).json();
+    const { home } = await (await ask("/facts")).json();
     redraw(codes, answer, ({ shared, links }) => [
-      shared ? phoneSteps(links) : el("p", {}, NOT_SHARED),
+      shared ? phoneSteps(links) : el("p", {}, NOT_SHARED[home ? "home" : "terminal"]),
       shared && el("p", { class: "quiet" }, LASTS),
       el("button", { onclick: () => unpair().catch(complain) }, "Unpair all phones"),
     ]);

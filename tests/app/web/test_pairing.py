@@ -2,6 +2,7 @@
 
 import json
 import socket
+import ssl
 import threading
 import time
 from contextlib import contextmanager, suppress
@@ -174,3 +175,14 @@ def test_a_folder_that_cannot_be_written_pairs_for_one_run(home, visit):
     (home / "pairing").write_text("not a folder")
     with show() as server:
         assert visit(server.phone_url("/performer", "127.0.0.1")).inner_text("body") == SECRET
+
+
+def test_a_sleeping_phone_leaves_no_error_in_the_terminal_at_the_end(caplog):
+    with show() as server:
+        context = ssl.create_default_context(cafile=kept_certificate())
+        plain = socket.create_connection(("127.0.0.1", urlsplit(site(server)).port))
+        asleep = context.wrap_socket(plain, server_hostname="127.0.0.1")
+        asleep.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert asleep.recv(12) == b"HTTP/1.1 200"
+    asleep.close()
+    assert caplog.text == ""
