@@ -45,7 +45,7 @@ class Classroom:
 
     @contextmanager
     def watched(self) -> Iterator[None]:
-        """Keep the board, the pupils' names and every page's progress up to date during the block."""
+        """Keep the board, the names and every page's progress up to date during the block."""
         stopped = threading.Event()
 
         def watch() -> None:

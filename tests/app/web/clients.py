@@ -3,6 +3,7 @@
 import http.client
 import json
 import ssl
+import time
 from urllib.parse import urlsplit
 
 from benchmarks.line import Line
@@ -34,6 +35,8 @@ def dial(server, path, max_queue=None):
 
 
 def hear(line):
+    """The next message that is not a heartbeat."""
+    deadline = time.monotonic() + 60
     while not (message := json.loads(line.recv(timeout=60))):
-        pass
+        assert time.monotonic() < deadline, "only heartbeats came"
     return message
