@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -13,6 +12,7 @@ from cheney.rehearse.board import board
 from cheney.rehearse.desk import Desk, Setup
 from cheney.rehearse.pupils import Pupil, Pupils
 from cheney.rehearse.routes import FOLDER, serve_desks
+from cheney.storage.learners import Learner
 from cheney.tricks.errors import CheneyError
 from cheney.web.channel import Command, CommandError
 from cheney.web.keys import Key
@@ -29,7 +29,7 @@ class Classroom:
 
     def __init__(self, server: Server, host: Desk) -> None:
         self._server, self._host = server, host
-        self._stamps: dict[Desk, object] = {}
+        self._stamps: dict[Desk, tuple[str, int] | None] = {}
         self._code = Key()
         self._showing = threading.Lock()
         self.pupils = Pupils(lambda one: host.sitting.alike(one.history()), server.recheck)
@@ -67,12 +67,12 @@ class Classroom:
     def _follow_histories(self) -> None:
         """The teacher's page and a pupil's can have one history open, and either can change it."""
         desks = [self._host, *(pupil.desk for pupil in self.pupils.seated)]
-        stamps = {desk: _file_stamp(desk.sitting.history.path) for desk in desks}
+        stamps = {desk: _history_stamp(desk.learner) for desk in desks}
         for desk, stamp in stamps.items():
             if stamp != self._stamps.get(desk):
                 with suppress(CheneyError):
                     desk.reload()
-        self._stamps = dict(stamps)
+        self._stamps = stamps
 
     def _show(self) -> None:
         with self._showing:
@@ -135,8 +135,8 @@ class Classroom:
         return await pupil.channel.serve(request)
 
 
-def _file_stamp(path: Path | None) -> object:
-    """A value that changes when a file is written. None if there is no file."""
+def _history_stamp(learner: Learner) -> tuple[str, int] | None:
+    """A value that changes when a learner's history is written. None if it has no file."""
     with suppress(OSError):
-        return path and (path, path.stat().st_mtime_ns)
+        return learner.id, learner.path.stat().st_mtime_ns
     return None

@@ -132,7 +132,7 @@ def test_a_pupil_hears_of_nobody_else_and_can_change_nothing_of_theirs(room):
         line.send(json.dumps({"do": command, "name": "Anna", "round": 1}))
         while "error" not in hear(line):
             pass
-    assert (room.rounds(anna), room.rounds(ben), History().is_struck(1)) == (1, 0, False)
+    assert (room.rounds(anna), room.rounds(ben), History().latest(1)[0]["struck"]) == (1, 0, False)
     assert room.ask("/pupil/history.csv", ben)[1].count("\n") == 1
 
 
