@@ -1,6 +1,5 @@
 """The named learners, each of whom has a history file of their own."""
 
-import hashlib
 import json
 import re
 import secrets
@@ -130,11 +129,6 @@ def pair_phone(learner: Learner, phone: str | None) -> None:
         learners[:] = [
             replace(one, phone=phone) if one.id == learner.id else one for one in learners
         ]
-
-
-def pass_digest(token: str) -> str:
-    """What is stored of a pass. The pass cannot be worked out from it."""
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def tidy_name(typed: str) -> str:

@@ -1,7 +1,6 @@
 """Joining a script and the modules that it imports, for a page that is one file."""
 
 import re
-from importlib.resources import files
 from pathlib import Path
 
 STATIC = Path(__file__).with_name("static")
@@ -35,10 +34,3 @@ def bundle(script: Path) -> str:
 
     add(script)
     return "\n".join(modules.values())
-
-
-def inlined(shared: str, package: str, own: str) -> str:
-    """The files of `static` that `shared` names, then a package's own, with no imports left."""
-    paths = [*(STATIC / name for name in shared.split()), files(package) / own]
-    text = "\n".join(path.read_text("utf-8") for path in paths)
-    return _EXPORT.sub("", _IMPORT.sub("", text))

@@ -103,10 +103,8 @@ class Server:
             self._shared_pages.discard(page)
             self._update_https()
 
-    def url(self, path: str, host: str | None = None) -> str:
+    def url(self, path: str) -> str:
         """The address of `path` on this computer, with its key's token unless it is public."""
-        if host:
-            return self.phone_url(path, host)
         key = self._key_of(path)
         return f"http://{LOOPBACK}:{self.port}{path}" + (f"?token={key.token}" if key else "")
 

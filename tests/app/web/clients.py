@@ -30,7 +30,7 @@ def get(server, path, **headers):
     return request(f"http://127.0.0.1:{server.port}{path}", **headers)
 
 
-def dial(server, path, max_queue=None):
+def dial(server, path):
     return Line(server.url(path))
 
 
