@@ -8,11 +8,12 @@ from cheney.camera.conditions import Condition, warnings
 from cheney.evaluate.labels import Label
 from cheney.evaluate.readings import Seen
 from cheney.evaluate.tally import Tally
-from cheney.round import Declined
+from cheney.round import Declined, Outcome
+from cheney.round.refusals import Refusal
 from cheney.tricks.results import Json
 from cheney.vision.table import ORDER_DOUBTS, Doubt, Order, Seat
 
-SET_THE_VIEW = "Above the dropped files, choose how they were taken."
+_SET_THE_VIEW = "Above the dropped files, choose how they were taken."
 _EXAMPLES = 3
 _LEFT_TO_RIGHT = {Seat.BOTTOM: 1, Seat.TOP: -1, Seat.LEFT: 1j, Seat.RIGHT: -1j}
 """The way that a row runs in the picture, as x + iy, for a reader at each edge."""
@@ -104,6 +105,13 @@ class Remedies:
         )
 
 
+def for_page(outcome: Outcome) -> Outcome:
+    """The outcome to show or draw on the home page: a refusal there names no flag."""
+    if not isinstance(outcome, Declined):
+        return outcome
+    return Declined(Refusal.AGAINST_THE_RULES, text=outcome.on_page(_SET_THE_VIEW))
+
+
 def causes(label: Label, seen: Seen) -> list[Advice]:
     """The likely causes of one miss, each with its remedy."""
     doubts, view = seen.table.doubts, seen.view
@@ -161,7 +169,7 @@ def _in_the_picture(label: Label, seen: Seen) -> Advice:
         )
         return Advice(Cause.DECK, f"{teach} with: cheney learn NAME", f"{teach} on the home page.")
     if set(label.cards) == set(table.cards) and isinstance(seen.outcome, Declined):
-        return Advice(Cause.LAYOUT, seen.outcome.reason, seen.outcome.on_page(SET_THE_VIEW))
+        return Advice(Cause.LAYOUT, seen.outcome.reason, for_page(seen.outcome).headline)
     spread = "Spread the cards so that a corner of each shows, and check those labels."
     return _plain(Cause.LAYOUT, spread)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
 
-from cheney.pipeline import Handling, Pipeline, Seating, Snapshot
+from cheney.pipeline import Pipeline, Seating, Snapshot
 from cheney.round import Outcome, Round, words
 from cheney.tricks.five_card.trick import Trick
 from cheney.vision.sources.pictures import load_picture
@@ -70,9 +70,9 @@ class Readings:
         self._recogniser, self.trick = recogniser, trick
         self.loading, self.reading = Stopwatch(), Stopwatch()
 
-    def pipeline(self, seating: Seating, handling: Handling = Handling.TABLE) -> Pipeline:
+    def pipeline(self, seating: Seating) -> Pipeline:
         """A new pipeline whose readings are timed."""
-        return Pipeline(self._recogniser, Round(self.trick), seating, handling, self.reading.lap)
+        return Pipeline(self._recogniser, Round(self.trick), seating, lap=self.reading.lap)
 
     def load(self, path: Path) -> Frame:
         with self.loading.lap():

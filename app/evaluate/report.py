@@ -12,6 +12,7 @@ from typing import IO, Self
 import cv2
 
 from cheney.evaluate import charts, wording
+from cheney.evaluate.advice import for_page
 from cheney.evaluate.scoresheet import Scored, Scoresheet
 from cheney.render.overlay import draw_overlay
 from cheney.storage.outputs import REPORT, check_output, write_output
@@ -78,11 +79,12 @@ class ReportPage:
 
 def _miss(scored: Scored, on_page: bool) -> str:
     seen = scored.seen
-    overlay = draw_overlay(seen.frame, seen.table, seen.outcome, seen.view, longest=_OVERLAY_PIXELS)
+    outcome = for_page(seen.outcome) if on_page else seen.outcome
+    overlay = draw_overlay(seen.frame, seen.table, outcome, seen.view, longest=_OVERLAY_PIXELS)
     jpeg = cv2.imencode(".jpg", overlay, [cv2.IMWRITE_JPEG_QUALITY, 70])[1].tobytes()
     return template(_HERE / "miss.html").render(
         scored=scored,
-        said=wording.said(scored, on_page),
+        said=wording.said(outcome),
         shape=overlay.shape,
         jpeg=base64.b64encode(jpeg).decode(),
     )

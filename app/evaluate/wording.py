@@ -6,12 +6,11 @@ from itertools import takewhile
 from math import floor
 from pathlib import Path
 
-from cheney.evaluate.advice import SET_THE_VIEW
 from cheney.evaluate.clips import ClipTally
 from cheney.evaluate.intervals import Share
 from cheney.evaluate.scoresheet import Scored, Scoresheet
 from cheney.evaluate.tally import Tally
-from cheney.round import Declined
+from cheney.round import Outcome
 from cheney.tricks.notation import spell
 from cheney.vision.sources.inputs import printable
 
@@ -62,12 +61,8 @@ def short_names(folders: Iterable[Path]) -> list[str]:
     return [printable(Path(*path.parts[shared:])) for path in paths]
 
 
-def said(scored: Scored, on_page: bool = False) -> str:
-    """What cheney answered. On the home page, a refusal names no flag."""
-    outcome = scored.seen.outcome
-    if not isinstance(outcome, Declined):
-        return outcome.headline
-    return f"No answer. {outcome.on_page(SET_THE_VIEW) if on_page else outcome.reason}"
+def said(outcome: Outcome) -> str:
+    return f"No answer. {outcome.reason}" if outcome.reason else outcome.headline
 
 
 def miss_lines(scored: Scored) -> str:
@@ -76,7 +71,8 @@ def miss_lines(scored: Scored) -> str:
     there, read = spell(label.cards) or "no cards", spell(table.cards) or "no cards"
     if label.backs:
         there, read = f"{there} and {label.backs} down", f"{read} and {table.face_down} down"
-    return f"{scored.tally.miss}: {scored.where}\n  is   {there}\n  read {read}\n  {said(scored)}"
+    answer = said(scored.seen.outcome)
+    return f"{scored.tally.miss}: {scored.where}\n  is   {there}\n  read {read}\n  {answer}"
 
 
 def folder_rows(sheet: Scoresheet) -> Iterator[list[str]]:

@@ -3,11 +3,11 @@
 from bisect import insort
 from dataclasses import dataclass
 
-from cheney.evaluate.advice import SET_THE_VIEW
-from cheney.pipeline import Line, Milestone, Snapshot
-from cheney.round import Declined, Reveal
+from cheney.evaluate.advice import for_page
+from cheney.pipeline import Handling, Line, Milestone, Snapshot
+from cheney.round import Reveal
 from cheney.vision.sources.shots import SourceState
-from cheney.vision.table import Seat
+from cheney.vision.table import Order, Seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,16 +16,16 @@ class ShownLine:
 
     time: float | None
     cards: tuple[str, ...]
+    as_dealt: bool
+    """The order was seen in the dealing, so no seat gave it."""
     answered: bool
     words: str
 
     @classmethod
     def of(cls, line: Line) -> "ShownLine":
-        outcome = line.outcome
-        cards = tuple(map(str, line.so_far or line.table.cards))
-        if isinstance(outcome, Declined):
-            return cls(line.time, cards, False, outcome.on_page(SET_THE_VIEW))
-        return cls(line.time, cards, True, outcome.headline)
+        cards, outcome = tuple(map(str, line.so_far or line.table.cards)), for_page(line.outcome)
+        as_dealt = line.table.order is Order.DEALT
+        return cls(line.time, cards, as_dealt, outcome.reason is None, outcome.headline)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +71,7 @@ class DropReport:
 
     convention: str
     variant: str
+    handling: Handling
     chosen: ChosenView
     mirrored: bool
     busy: bool = True

@@ -64,11 +64,12 @@ class DropScores:
             pass
         return min(self._marks, key=_WORST_FIRST.index, default=None)
 
-    def finish(self) -> bool:
+    def finish(self, variant: str) -> bool:
         """Write the page of scores, and say whether there are any."""
         scored = bool(self._sheet.folders or self._sheet.clip_folders)
         if scored:
-            self._page.write(self._sheet, self.notes)
+            caveat = f"These scores are for the classic trick, not for {variant}."
+            self._page.write(self._sheet, [caveat] * (variant != "classic") + self.notes)
         return scored
 
     @property

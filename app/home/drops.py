@@ -7,11 +7,13 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import cv2
 
 from cheney.camera.conditions import Condition, warnings
 from cheney.camera.overlay import add_overlay, overlay_of
+from cheney.evaluate.advice import for_page
 from cheney.evaluate.readings import Readings
 from cheney.evaluate.report import ReportPage
 from cheney.home.drop_folder import DropFolder
@@ -82,6 +84,7 @@ class DropReader:
         self.report = DropReport(
             options.convention,
             options.trick.name,
+            options.handling,
             options.chosen,
             mirrored if options.chosen.mirrored is None else options.chosen.mirrored,
             notes=tuple(notes),
@@ -114,7 +117,7 @@ class DropReader:
             scores = DropScores(self._folder, self._readings, page)
             for at, path in enumerate(paths):
                 self._read_file(at, path, scores)
-            if scores.finish():
+            if scores.finish(self._options.trick.name):
                 self.report = replace(self.report, verdict=scores.verdict, scores=scores_page.name)
         remedies = scores.remedies
         tips = [
@@ -133,35 +136,32 @@ class DropReader:
         try:
             self._check_wanted()
             seating, edge = self._options.seating_for(path)
-            self._update(at, replace(self.report.files[at], video=is_video(path), edge=edge))
-            options = self._options
-            pipeline = Pipeline(
-                options.reader,
-                Round(options.trick),
-                seating,
-                options.handling if self.report.files[at].video else Handling.TABLE,
+            options, video = self._options, is_video(path)
+            self._update(at, video=video, edge=edge)
+            handling, lap = (
+                options.handling if video else Handling.TABLE,
                 self._readings.reading.lap,
             )
-            if self.report.files[at].video:
+            pipeline = Pipeline(options.reader, Round(options.trick), seating, handling, lap)
+            if video:
                 with closing(self._play(at, path, pipeline)) as snapshots:
                     mark = scores.score_video(path, snapshots)
             else:
                 mark = scores.score_picture(path, self._read_picture(at, path, pipeline))
-            self._update(at, replace(self.report.files[at], mark=mark, done=True))
+            self._update(at, mark=mark, done=True)
         except _StoppedError:
             raise
         except Exception as error:
-            self._update(at, replace(self.report.files[at], fault=self._explain(error), done=True))
+            self._update(at, fault=self._explain(error), done=True)
 
     def _read_picture(self, at: int, path: Path, pipeline: Pipeline) -> Snapshot:
         frame, overlay = self._readings.load(path), self._new_output(".jpg")
         snapshot = pipeline.still(frame)
         assert snapshot.line
         self._warnings.update(warnings(frame, snapshot.table))
-        drawn = overlay_of(snapshot, frame, _OVERLAY_SIDE)
+        drawn = overlay_of(_worded(snapshot), frame, _OVERLAY_SIDE)
         overlay.write_bytes(cv2.imencode(".jpg", drawn)[1].tobytes())
-        lines = (ShownLine.of(snapshot.line),)
-        self._update(at, replace(self.report.files[at], lines=lines, overlay=overlay.name))
+        self._update(at, lines=(ShownLine.of(snapshot.line),), overlay=overlay.name)
         return snapshot
 
     def _play(self, at: int, path: Path, pipeline: Pipeline) -> Generator[Snapshot]:
@@ -174,20 +174,19 @@ class DropReader:
         ):
             for snapshot in pipeline.play(video.shots()):
                 self._check_wanted()
-                add_overlay(film, snapshot, _OVERLAY_SIDE)
+                add_overlay(film, _worded(snapshot), _OVERLAY_SIDE)
                 review.hear(snapshot)
                 lines.hear(snapshot)
                 if snapshot.line and snapshot.shot and snapshot.line.table.sightings:
                     warned.update(warnings(snapshot.shot.frame, snapshot.line.table))
-                so_far = {"seconds": int(snapshot.time), "lines": tuple(lines.shown)}
-                self._update(at, replace(self.report.files[at], **so_far))
+                self._update(at, seconds=int(snapshot.time), lines=tuple(lines.shown))
                 yield snapshot
         self._warnings.update(warned)
-        made = replace(self.report.files[at], overlay=overlay.name)
-        self._update(at, replace(made, review=review_page.name if review.rounds else None))
+        self._update(at, overlay=overlay.name, review=review_page.name if review.rounds else None)
 
-    def _update(self, at: int, file: FileResult) -> None:
+    def _update(self, at: int, **changes: Any) -> None:  # noqa: ANN401 (any of its fields)
         files = self.report.files
+        file = replace(files[at], **changes)
         self.report = replace(self.report, files=(*files[:at], file, *files[at + 1 :]))
 
     def _new_output(self, suffix: str) -> Path:
@@ -202,3 +201,7 @@ class DropReader:
             return f"Its result cannot be written: {error.strerror}. Free some disk space."
         expected = isinstance(error, CheneyError)
         return self._folder.without_location(error) if expected else unexpected(error)
+
+
+def _worded(snapshot: Snapshot) -> Snapshot:
+    return replace(snapshot, outcome=for_page(snapshot.outcome))

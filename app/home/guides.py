@@ -13,7 +13,7 @@ from cheney.round.events import Signalled
 from cheney.round.prompter import cue_for
 from cheney.storage.seating import describe
 from cheney.tricks.notation import parse_card, parse_cards, spell
-from cheney.vision.table import ORDER_DOUBTS
+from cheney.vision.table import ORDER_DOUBTS, Doubt
 from cheney.web.channel import Command, CommandError
 
 NOT_NOW = "That cannot be done now. Reload the page."
@@ -81,6 +81,8 @@ class FirstRoundState:
     example: WorkedHand
     cue: Cue
     dealt: bool
+    doubted: bool
+    """The camera is in doubt, which a check of the set-up might cure."""
     ends: tuple[str, ...]
     """The row's two end cards, while it is not known which is first."""
     action: NextStep | None
@@ -136,6 +138,7 @@ class FirstRound:
             example=self._example,
             cue=cue_for(round),
             dealt=round.cards.hand is not None,
+            doubted=hitch is not None and isinstance(hitch.code, Doubt),
             ends=tuple(map(str, hitch.cards)) if hitch and hitch.code in ORDER_DOUBTS else (),
             action=self._next_step(snapshot),
             revealed=str(round.revealed.cards[0]) if round.revealed else None,

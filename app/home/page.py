@@ -124,7 +124,8 @@ class HomePage:
         try:
             if name in SHARED:
                 save_shared(name, value)
-                runner.change(Plan.restarted)
+                # A copy of the plan makes the page look at the settings again.
+                runner.change(Plan.restarted if runner.plan.activity or runner.fault else replace)
             else:
                 runner.change(partial(_with_choice, name, value))
                 save_choice(name, value)

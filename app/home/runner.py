@@ -122,12 +122,17 @@ class Runner:
     def apply_plan(self) -> None:
         """Carry out the plan, if it has changed. A fault is kept for the page to show."""
         plan, applied = self.plan, self._applied
+        if self.live and self.live.failed:
+            self.fault = self.live.snapshot.trouble
         if plan is applied:
             return
+        if applied is None or plan.activity or plan.restarts != applied.restarts:
+            self.fault = None
         try:
-            if applied is None or plan.activity or plan.restarts != applied.restarts:
-                self.fault = None
             self._server.share(plan.choices.lan)
+        except CheneyError as error:  # the show goes on without phones
+            self.fault = str(error)
+        try:
             if applied is None or _run_key(plan) != _run_key(applied):
                 self._stop()
                 if applied is None or plan.choices.camera != applied.choices.camera:

@@ -52,7 +52,7 @@ class CardFinder:
         pyramid = Pyramid(frame, flip=self._view.mirrored)
         faces = [card for card in self._recogniser.spread(pyramid)[0].cards if card.readings]
         seats = dict.fromkeys((self._view.seat, *Seat))
-        orders = [find_row(faces, seat) or reading_order(faces, seat) for seat in seats]
+        orders = [_from_seat(faces, seat) for seat in seats]
         best = max(orders, key=lambda order: _matching_ranks(order, expected))
         confirmed = _matching_ranks(best, expected) >= _MIN_MATCHING_RANKS
         return [_cut_out(card, pyramid) for card in (best if confirmed else orders[0])], confirmed
@@ -91,6 +91,11 @@ def samples_of(shown: Sequence[ShownCard], order: Sequence[Card], by_corner: boo
             rows.append((seen.negatives[place % 2], NO_CARD, run))
     patches, cards, views = zip(*rows, strict=True)
     return Samples(np.stack(patches), np.array(cards), np.array(views))
+
+
+def _from_seat(faces: list[Laid], seat: Seat) -> list[Laid]:
+    row = find_row(faces, seat)
+    return row.cards if row else reading_order(faces, seat)
 
 
 def _matching_ranks(cards: Sequence[Laid], expected: Sequence[Card]) -> int:

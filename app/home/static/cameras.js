@@ -56,9 +56,11 @@ export function cameraView({ choose }) {
       el("span", {}, el("b", {}, label), el("small", {}, note)),
     );
 
+  let submitted;
   $("#stream form").onsubmit = (event) => {
     event.preventDefault();
-    choose("camera", $("#stream input").value.trim());
+    submitted = $("#stream input").value;
+    choose("camera", submitted.trim());
   };
 
   return ({ camera, choices }, { tour }) => {
@@ -77,6 +79,9 @@ export function cameraView({ choose }) {
     done.textContent = tour ? "Continue" : "Done";
     done.href = tour ? "#round/tour" : "#";
     $("#camera-check").hidden = !(tour && choices.camera && camera.real);
+    // Once it works, a password need not stay on the screen.
+    if (camera.unsaved && camera.picture && $("#stream input").value === submitted)
+      $("#stream input").value = "";
     redraw($("#stream p"), camera.unsaved, () => camera.unsaved);
   };
 }

@@ -66,6 +66,8 @@ function summary({ files, verdict, scores, tips, notes, busy, convention, varian
       "p",
       { class: "quiet" },
       `Read as the ${variant} trick, in the convention ${convention}. `,
+      el("a", { href: "#convention/files" }, "Is that yours?"),
+      " ",
       verdict && variant !== "classic" && "The marks and scores are for the classic trick. ",
       verdict && unlabelled.length > 0 && `No label for ${counted(unlabelled.length, "file")}. `,
       unlabelled.some(({ video }) => !video) &&
@@ -92,7 +94,7 @@ function result({ name, video, lines, overlay, review, fault, done, seconds, mar
   const seek = (time) => () => {
     player.currentTime = time + 0.1;
   };
-  const line = ({ time, cards, answered, words }) =>
+  const line = ({ time, cards, as_dealt, answered, words }) =>
     el(
       "li",
       {},
@@ -101,7 +103,7 @@ function result({ name, video, lines, overlay, review, fault, done, seconds, mar
       el(
         "span",
         {},
-        el("span", { class: "quiet" }, written(cards.join(" "))),
+        el("span", { class: "quiet" }, written(cards.join(" ")), as_dealt && ", as dealt"),
         paragraph(words, answered ? "" : "warn"),
       ),
     );
@@ -126,7 +128,7 @@ function result({ name, video, lines, overlay, review, fault, done, seconds, mar
   ];
 }
 
-export function dropView({ send }) {
+export function dropView({ send, choose }) {
   let copying = null;
   let drop = null;
 
@@ -157,6 +159,8 @@ export function dropView({ send }) {
     $("#drop-seat").options[0].textContent = `${automatic} (automatic)`;
     $("#drop-seat").value = drop?.chosen.seat ?? "";
     $("#drop-mirrored").checked = Boolean(drop?.mirrored);
+    $("#drop-in-turn").checked = drop?.handling === "in-turn";
+    $("#drop-in-turn").parentElement.hidden = !files.some(({ video }) => video);
     redraw($("#summary"), [copying, drop], () => {
       if (copying) return [el("h2", {}, "Copying…"), el("progress", copying)];
       return drop
@@ -180,6 +184,11 @@ export function dropView({ send }) {
   $("#drop-more").onclick = () => input.click();
   $("#drop-seat").onchange = ({ target }) => drop && read({ seat: target.value || null });
   $("#drop-mirrored").onchange = ({ target }) => drop && read({ mirrored: target.checked });
+
+  $("#drop-in-turn").onchange = async ({ target }) => {
+    if (!(await choose("handling", target.checked ? "in-turn" : "table"))) draw();
+    else if (drop) read({});
+  };
 
   const hover = (on) => document.body.classList.toggle("dropping", on);
   addEventListener("dragover", (event) => {

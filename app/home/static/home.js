@@ -41,12 +41,12 @@ const views = {
 
 function arrive() {
   if (!state) return;
-  const [name, tour] = location.hash.slice(1).split("/");
+  const [name, from] = location.hash.slice(1).split("/");
   const view = Object.hasOwn(VIEW_OF, name) ? VIEW_OF[name] : "home";
-  place = { name, view, tour: tour === "tour", visit: (place?.visit ?? 0) + 1 };
+  place = { name, view, tour: from === "tour", visit: (place?.visit ?? 0) + 1 };
   if (state.activity !== name) line.send("leave");
   if (name === "performer" || name === "rehearse") offerToOpen(name);
-  if (view === "convention") findConvention();
+  if (view === "convention") findConvention(from === "files" ? from : "");
   show(view);
   const screenPlace = $(`#${view}-view .screen-place`);
   screenPlace?.append($("#screen"));
@@ -69,9 +69,10 @@ async function offerToOpen(name) {
     location.assign(pageAddress(name, true));
 }
 
-async function findConvention() {
-  await line.choose("convention", await askConvention($("#convention-view")));
-  location.hash = "";
+async function findConvention(backTo) {
+  const chosen = await line.choose("convention", await askConvention($("#convention-view")));
+  if (chosen && backTo && state.drop) line.send("read", state.drop.chosen);
+  location.hash = backTo;
 }
 
 function draw() {

@@ -81,7 +81,7 @@ function step(round) {
       cards(["down"]),
     ];
   }
-  if (!dealt && cue.tone === "wait") {
+  if ((as_magician || !dealt) && cue.tone === "wait") {
     const start = as_magician ? layTheExample(round) : dealFive(round);
     return [start, !drawn && paragraph(cue.why, "quiet")];
   }
@@ -93,7 +93,7 @@ function step(round) {
   ];
 }
 
-export function firstRound(round, line) {
+export function firstRound(round, line, { tour }) {
   if (round.revealed) return revealed(round, line);
   if (round.ends.length) return whichFirst(round, line);
   const { action, drawn, one_by_one } = round;
@@ -103,6 +103,10 @@ export function firstRound(round, line) {
   );
   return [
     step(round),
-    actions(action && button(ACTIONS[action], () => line.send("go-on")), !drawn && otherWay),
+    actions(
+      action && button(ACTIONS[action], () => line.send("go-on")),
+      round.doubted && link("Calibrate", tour ? "#check/tour" : "#check"),
+      !drawn && action !== "reveal" && otherWay,
+    ),
   ];
 }

@@ -85,6 +85,8 @@ def test_a_file_is_recognised_once_for_its_overlay_lines_scores_and_review(serve
     assert all((video["overlay"], video["review"], video["lines"], photo["overlay"]))
     assert report["verdict"] == "No wrong answer in 3 photos, 3 of 3 tricks right"
     assert (report["variant"], photo["mark"], video["mark"]) == (variant, "right", "right")
+    said_so = "scores are for the classic trick" in served.fetch(report["scores"])[1]
+    assert said_so == (variant != "classic")
     assert ("9S" in words(photo)[0]) == (variant == "classic")
 
 
@@ -109,6 +111,16 @@ def test_wrong_answers_lead_the_summary_with_a_cure_that_names_no_flag(served, t
     for text in (json.dumps(report), scores):
         assert "--" not in text and str(tmp_path.name) not in text
     assert served.read(seat=tip["seat"])["verdict"].startswith("No wrong answer in 2 photos")
+
+
+def test_a_refusal_is_drawn_and_listed_in_the_pages_words(served, files, monkeypatch):
+    drawn = []
+    monkeypatch.setattr(drops, "overlay_of", lambda now, frame, _: drawn.append(now) or frame)
+    mirrored = cv2.imencode(".png", files.frame(row(ROW, doubts=[Doubt.MIRRORED])))[1].tobytes()
+    report = served.drop([(f"{ROW}.png", mirrored)])
+    assert words(report["files"][0]) == [drawn[0].outcome.reason]
+    assert True in [tip["mirrored"] for tip in report["tips"]]
+    assert "--" not in json.dumps(report) + served.fetch(report["scores"])[1].partition("<main>")[2]
 
 
 def test_a_folder_keeps_its_subfolders_and_mistakes_in_its_labels_are_shown(served, files):

@@ -107,6 +107,10 @@ def test_a_dropped_folder_keeps_its_shape_and_files_past_the_limit_are_mentioned
         expect(page.locator("#summary")).to_contain_text("No wrong answer")
         page.reload()
         expect(page.locator("#drop-seat")).to_have_value("top")
+        for name in ("Is that yours?", "The king", "Yes, that is the card"):
+            click(page, name)
+        expect(page.locator("#summary")).to_contain_text("in the convention suit-first")
+        expect(page.locator("#drop-seat")).to_have_value("top")
 
 
 def test_a_deck_is_learned_by_camera_and_then_chosen(visit, camera):
@@ -140,6 +144,18 @@ def test_this_browsers_camera_follows_from_page_to_page(visit, lens):
         page.wait_for_selector("video.own-camera")
         page.locator(".home-link").click()
         expect(page.locator("#running")).to_contain_text("A rehearsal is open")
+
+
+def test_quitting_turns_this_browsers_camera_off(visit, lens):
+    lens.show(scene([], (640, 360)))
+    save_choice("camera", "browser")
+    with running("start") as started:
+        page = visit(started.first["home"])
+        expect(page.locator("#screen")).to_have_attribute("data-live", "true")
+        video = "document.querySelector('video.own-camera')"
+        track = page.evaluate_handle(f"{video}.srcObject.getVideoTracks()[0]")
+        click(page, "Quit cheney")
+        wait_for(lambda: track.evaluate("track => track.readyState") == "ended")
 
 
 def test_on_a_phone_a_photo_is_chosen_and_read_and_no_view_is_too_wide(visit, tmp_path):
