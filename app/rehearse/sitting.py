@@ -167,10 +167,8 @@ class Sitting:
             hints=attempt.hints,
         )
         ratings = rate_skills(grade.skills, seconds, attempt.hints, question.goal)
-        history, result = (
-            attempt.history,
-            GradedRound(None, question, grade, seconds, attempt.hints),
-        )
+        history = attempt.history
+        result = GradedRound(None, question, grade, seconds, attempt.hints)
         if not (real and self.is_recording):
             result = replace(result, number=history.add(played, ratings))
         elif self._origins is None:

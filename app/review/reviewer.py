@@ -16,7 +16,7 @@ from cheney.tricks.five_card.trick import Trick
 from cheney.tricks.notation import spell
 from cheney.vision.table import Doubt, Table
 
-SET_THE_VIEW = "On the home page, choose how the video was taken."
+SET_THE_VIEW = "On the home page, set the edge that the video is read from, and Mirrored."
 _HANDS_AT_WORK = {Doubt.COVERED, Doubt.UNSETTLED}
 
 
@@ -69,7 +69,11 @@ class Reviewer:
     def _close(self, deal: Deal) -> None:
         obstacles = [*self._obstacles.pop(deal.id, {}).values()]
         if len(self._seen_alone.pop(deal.id, set()).intersection(deal.hand)) >= self.trick.row_size:
-            how = "Choose that on the home page." if self.on_page else "Add --handling in-turn."
+            how = (
+                "Choose that under Cards on the home page."
+                if self.on_page
+                else "Add --handling in-turn."
+            )
             reason = f"No row was laid: the cards seem to be shown one by one. {how}"
             obstacles.append(Obstacle(reason, Ending.ABANDONED, (), inf))
         if deal.counts and not deal.grid and (deal.hand or obstacles):

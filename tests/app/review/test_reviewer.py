@@ -163,7 +163,7 @@ def test_a_round_with_no_grade_says_why_and_guesses_nothing(states, words):
 
 def test_a_page_is_not_told_of_flags():
     (line,) = lines(HAND, scattered(RIGHT), on_page=True)
-    assert line["reason"].endswith("choose how the video was taken.")
+    assert line["reason"].endswith("is read from, and Mirrored.")
 
 
 @pytest.mark.parametrize(
