@@ -314,7 +314,8 @@ class DealFinder:
         cards = laid(replace(table, sightings=slots, row=slots), trick)
         self._row_is_lying, self._unordered = True, None
         if deal.rows and deal.rows[-1].cards == cards:
-            if not self._was_part:  # it was only out of sight
+            was_cleared = self._as_cleared and self._as_cleared.rows[-1].cards == cards
+            if was_cleared and not self._was_part:  # it was only out of sight
                 self._as_cleared = None
             return deal
         growing = alone and (self._was_part or in_play.in_turn) and not table.face_down
