@@ -107,12 +107,17 @@ class _Replay:
         self._row, self._now, self._readings = row, now, readings
 
     def was_dealt(self) -> bool:
-        stays = []
-        for slot in range(len(self._row) - 1):
-            stays.append(self._since_laid(slot))
-            if not any(self._shows_step(reading, slot) for reading in stays[-1]):
-                return False
-        return all(self._packets(reading) <= _MAX_PACKETS for reading in stays[0])
+        first = self._since_laid(0)
+        began = next((reading.time for reading in first if self._shows_step(reading, 0)), None)
+        if began is None:
+            return False
+        # The first card must not be what was left of an earlier row.
+        if any(self._filled(reading) > 1 for reading in first if reading.time < began):
+            return False
+        return all(self._packets(reading) <= _MAX_PACKETS for reading in first) and all(
+            any(self._shows_step(reading, slot) for reading in self._since_laid(slot))
+            for slot in range(1, len(self._row) - 1)
+        )
 
     def _since_laid(self, slot: int) -> list[_PastReading]:
         """The readings that show a card in its place, newest first, since it was last elsewhere."""
@@ -160,6 +165,14 @@ class _Replay:
             ):
                 return seen
         return None
+
+    def _filled(self, reading: _PastReading) -> int:
+        """How many faces, other than the first card, lay in the later places."""
+        return sum(
+            any(self._distance(seen, reading, place) < _IN_PLACE for place in self._row[1:])
+            for seen in reading.sightings
+            if seen.card not in (None, self._row[0].card)
+        )
 
     def _packets(self, reading: _PastReading) -> int:
         """How many separate groups of faces were in view, beside the cards in their places."""

@@ -91,6 +91,14 @@ def test_cards_taken_from_the_five_were_not_dealt():
     assert standing(stage.play(pause(four, 2))) == (ROW, Order.SEAT)
 
 
+def test_three_cards_that_are_lifted_and_put_back_were_not_dealt():
+    stage = magician().play(pause(row("KD 3S 7C AH"), 0.5))
+    assert standing(stage.play(*one_by_one(row(ROW), (3, 2, 1, 0)), pause(row(ROW), 2))) == (
+        ROW,
+        Order.SEAT,
+    )
+
+
 def test_a_row_dealt_after_the_five_were_picked_up_is_read_as_dealt():
     stage = magician().play(pause(row(HAND), 1), pause([], 0.3))
     assert standing(stage.play(*one_by_one(row(BACKWARDS), (3, 2, 1, 0)))) == (ROW, Order.DEALT)
