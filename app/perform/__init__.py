@@ -1,1 +1,1 @@
-"""The live show: the server, the round, and the performer's and the audience's pages."""
+"""The live show: the performer's and the audience's pages."""

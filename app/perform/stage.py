@@ -33,12 +33,12 @@ PERFORMER, AUDIENCE, OVERLAY = "/performer", "/", "/overlay"
 _HERE = Path(__file__).parent
 _PICTURE_SIDE = 960
 _TIMER_SLACK = 0.05  # seconds; a timer may fire a clock tick early
-_SETTINGS = ("act", "intake", "number", "restart", "back")
-"""The round's commands that cannot lead to a reveal."""
+_HARMLESS = ("intake", "number", "restart", "back")
+"""The round's commands that reveal nothing, and so need not wait for the convention."""
 
 
 class Stage:
-    """Puts the two pages on a server. Every method runs under the driver's lock."""
+    """Puts the two pages on a server. It has no lock but the driver's."""
 
     def __init__(self, server: Server, driver: Driver, presentation: Presentation) -> None:
         self._server, self._driver, self._presentation = server, driver, presentation
@@ -143,7 +143,7 @@ class Stage:
                 self._forget_seat()
             case {"do": "calibrate"}:
                 self._begin_calibration()
-            case {"do": name} if name in _SETTINGS or self._calibration:
+            case {"do": name} if name in _HARMLESS or self._calibration:
                 self._press(command)
             case _ if self._presentation.awaits_convention(round):
                 raise CommandError("First say which system you use.")

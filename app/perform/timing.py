@@ -13,6 +13,8 @@ MIN_SHOWN_SECONDS = 2.0
 _DOUBLES = {
     "advance": {"advance", "next", "lock", "anyway", "other-end", "name"},
     "next": {"advance", "next"},
+    "back": {"back"},
+    "explain": {"explain"},
     "fold": {"fold"},
 }
 """For a command, those after which it is taken for a slip if it follows at once."""
@@ -42,8 +44,13 @@ class Timing:
         return self.revealed is not None and not self.revealed.slide and now < self.shown_at
 
     def pressing(self, command: str, round: Round, now: float) -> "Timing":
-        """Note a command that led to `round`. After a stall, the next signal counts at once."""
-        return replace(self, press="" if round.stalling else command, pressed_at=now)
+        """Note a command that led to `round`.
+
+        A signal may follow a stall at once, and cards may be undone in quick succession.
+        """
+        undoing_cards = command == "back" and not (round.locked or round.revealed or round.folding)
+        press = "" if round.stalling or undoing_cards else command
+        return replace(self, press=press, pressed_at=now)
 
     def following(self, round: Round, pace: Pace, now: float) -> "Timing":
         """Note a new reveal or the end of one. A later round does not cut a reveal short."""

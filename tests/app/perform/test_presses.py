@@ -64,6 +64,25 @@ def test_a_signal_straight_after_a_lock_does_not_reveal(lock):
         assert (show.control("advance")[0], show.audience["scene"]) == (200, "reveal")
 
 
+def test_a_doubled_take_back_keeps_the_lock_on_cards_that_were_gathered():
+    with backstage() as show:
+        show.lay(ROW)
+        show.tap("lock")
+        show.lay("")
+        for name in ("advance", "back", "back"):
+            show.tap(name)
+        assert show.performer["standing"] == "locked"
+
+
+def test_typed_cards_can_be_undone_in_quick_succession():
+    with backstage() as show:
+        show.tap("intake", value="typed")
+        for card in ("3S", "KD"):
+            show.tap("enter", card=card)
+        show.tap("back")
+        assert show.tap("back").headline == "Enter the cards"
+
+
 def test_a_control_that_changes_nothing_says_so():
     with backstage() as show:
         for name in ("back", "lock", "anyway", "other-end", "again", "explain"):

@@ -100,7 +100,7 @@ def test_the_machine_reads_minds(deal, recogniser, visit, size):
 
 def test_the_secret_partner_is_cued_in_the_dark(deal, recogniser, visit, size, tmp_path):
     layout, middle = deal.layout, (size["width"] / 2, size["height"] / 2)
-    assert command("mind-reader -o", tmp_path / "partner.html").status == 0
+    assert command("mind-reader --convention rank-first -o", tmp_path / "partner.html").status == 0
     with hosted(recogniser) as show:
         page = visit(show.performer, size)
         page.get_by_label("Routine").select_option("The secret partner")
