@@ -212,7 +212,7 @@ def _desk(round: Round, cue: Cue) -> Desk:
         extras["down"] = "Face down"
     return Desk(
         needed=round.position.phase in _NEEDS_THE_TABLE and not cue.ends,
-        seen=tuple(CardSeen(one.group, one.card and str(one.card)) for one in seen),
+        seen=tuple(CardSeen(one.group, str(one.card) if one.card else None) for one in seen),
         marked=cards.least_sure if seen and isinstance(cards, OnTable) else None,
         entering=by_hand and not (closed or folding),
         extras=extras,

@@ -120,9 +120,9 @@ def _five_card(round: Round) -> Cue:
     why = position.hitch.on_page() if position.hitch else ""
     so_far = laid(deal.table, round.trick)
     match position.phase, position.outcome:
-        case _, Declined(code=Doubt() as code, cards=(first, last)) if code in _WHICH_END:
-            ask, ends = "Which card is first?", (str(first), str(last))
-            return Cue(Tone.CUE, ask, _WHICH_END[code], f"{ask} {first} or {last}?", ends=ends)
+        case _, Declined(code=Doubt() as code, cards=(one, other)) if code in _WHICH_END:
+            ask, ends = "Which card is first?", (str(one), str(other))
+            return Cue(Tone.CUE, ask, _WHICH_END[code], f"{ask} {one} or {other}?", ends=ends)
         case Phase.FINISHED, _:
             return Cue(Tone.WAIT, "Waiting", "That hand is done. Deal the next.")
         case Phase.SPENT, _:

@@ -106,3 +106,20 @@ def test_a_seat_that_named_a_wrong_card_is_asked_for_again():
         show.wait(5)
         show.tap("advance")
         assert show.lay("", "3D 8C QH 7S").ends
+
+
+def test_a_picture_that_turns_over_withdraws_the_card_and_asks_again():
+    with backstage(seating=UNSEATED) as show:
+        show.lay(ROW)
+        assert show.tap("first", value="3S").card == "9S"
+        cue = show.lay(BACKWARDS)
+        assert (cue.card, {*cue.ends}, show.performer["standing"]) == (None, {"3S", "AH"}, "unsafe")
+        assert show.tap("first", value="3S").card == "9S"
+
+
+def test_a_wrong_tap_can_be_undone_from_the_set_up():
+    with backstage(seating=UNSEATED) as show:
+        show.lay(ROW)
+        assert show.tap("first", value="AH").detail.endswith(BACKWARDS)
+        assert show.tap("forget-seat").ends
+        assert show.tap("first", value="3S").card == "9S"
