@@ -5,9 +5,9 @@ from contextlib import ExitStack, contextmanager
 
 from cheney.camera.live import Driver, Live
 from cheney.perform.presentation import Presentation
-from cheney.perform.stage import AUDIENCE, PERFORMER, Stage
+from cheney.perform.stage import AUDIENCE, PERFORMER, Stage, usual_intake
 from cheney.round import Act
-from cheney.round.events import Intake, Recast
+from cheney.round.events import Recast
 from cheney.storage.conventions import is_chosen
 from cheney.storage.staging import load_staging
 from cheney.web.server import Server
@@ -31,14 +31,11 @@ def performing(
         asks_routine=asks and not (act or staging.routine),
         asks_convention=asks and not is_chosen(),
     )
-    act = act or staging.routine or Act.MAGICIAN
+    if not isinstance(driver, Live):
+        driver.pipeline.lose("There is no camera. Enter the cards by hand.")
+    driver.send(Recast(act or staging.routine or Act.MAGICIAN, usual_intake(driver)))
+    stage = Stage(server, driver, presentation)
     with ExitStack() as stack:
-        if isinstance(driver, Live):
-            driver.send(Recast(act, driver.snapshot.handling.intake))
-        else:
-            driver.pipeline.lose("There is no camera. Enter the cards by hand.")
-            driver.send(Recast(act, Intake.TYPED))
-        stage = Stage(server, driver, presentation)
         stack.callback(driver.subscribe(stage.hear))
         if isinstance(driver, Live):
             stack.enter_context(server.picture.following(driver, stage.draw))

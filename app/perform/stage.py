@@ -8,7 +8,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from cheney.camera.calibration import Calibration
-from cheney.camera.live import Driver
+from cheney.camera.live import Driver, Live
 from cheney.perform.commands import IgnoredError, event_of
 from cheney.perform.controls import add_controls
 from cheney.perform.gate import audience_view
@@ -17,7 +17,7 @@ from cheney.perform.presentation import Presentation
 from cheney.pipeline import Paused, Seating, SeatSource, SetHandling, SetSeating, Snapshot
 from cheney.render.overlay import draw_overlay
 from cheney.round import Handling, Round
-from cheney.round.events import Intake, Out, Restarted, TrickChosen
+from cheney.round.events import Intake, Out, Recast, Restarted, TrickChosen
 from cheney.storage.conventions import choose_default, known_name, load_convention
 from cheney.storage.settings import save_handling
 from cheney.storage.staging import Staging, save_staging
@@ -35,6 +35,11 @@ _PICTURE_SIDE = 960
 _TIMER_SLACK = 0.05  # seconds; a timer may fire a clock tick early
 _HARMLESS = ("intake", "number", "restart", "back")
 """The round's commands that reveal nothing, and so need not wait for the convention."""
+
+
+def usual_intake(driver: Driver) -> Intake:
+    """How the cards come unless the performer says otherwise: by hand if there is no camera."""
+    return driver.snapshot.handling.intake if isinstance(driver, Live) else Intake.TYPED
 
 
 class Stage:
@@ -130,6 +135,8 @@ class Stage:
                 self._restage(staging.worded(round.act, scene, text))
             case {"do": "act"}:
                 act = self._driver.send(event_of(command, round)).round.act
+                if round.folding:  # which takes its cards from the table, whatever the setting
+                    self._driver.send(Recast(act, usual_intake(self._driver)))
                 self._presentation = replace(self._presentation, asks_routine=False)
                 self._restage(replace(staging, routine=act))
             case {"do": "convention", "value": str(name)}:

@@ -123,3 +123,9 @@ def test_a_wrong_tap_can_be_undone_from_the_set_up():
         assert show.tap("first", value="AH").detail.endswith(BACKWARDS)
         assert show.tap("forget-seat").ends
         assert show.tap("first", value="3S").card == "9S"
+
+
+def test_the_folding_trick_does_not_change_how_the_other_routines_take_their_cards():
+    with backstage("folding") as show:
+        show.tap("act", value="magician")
+        assert show.performer["set_up"]["intake"] == "typed"
