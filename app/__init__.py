@@ -1,6 +1,7 @@
 """A camera assistant for card magicians. The names in `__all__` are the whole public API."""
 
-from cheney.api.frames import FrameResult, draw_overlay, read_frame, read_picture, watch
+from cheney.api.frames import Watcher, draw_overlay, read_frame, read_picture, watch
+from cheney.api.result import FrameResult
 from cheney.api.typed import (
     check,
     check_grid,
@@ -37,6 +38,7 @@ __all__ = [
     "Simulation",
     "Suit",
     "Verdict",
+    "Watcher",
     "check",
     "check_grid",
     "draw_overlay",

@@ -33,12 +33,21 @@ class Rules(TypedDict, total=False):
 
 
 class CameraRules(Rules, total=False):
-    """The same, with how the table is seen and what to make of it."""
+    """The same, with how the table is seen, how it is read and what to make of it."""
 
     act: str
-    seat: str
-    mirrored: bool
+    seat: str | None
+    mirrored: bool | None
     group: Typed
+    deck: str | None
+    dutch: bool
+    weights: str | Path | None
+
+
+class WatchRules(CameraRules, total=False):
+    """The same, with how the cards are shown."""
+
+    handling: str | None
 
 
 def checked(function: Callable[P, T]) -> Callable[P, T]:
@@ -47,12 +56,22 @@ def checked(function: Callable[P, T]) -> Callable[P, T]:
     known = dict(signature.parameters)
     rules = get_args(known.pop("rules").annotation)[0].__annotations__ if "rules" in known else {}
     optional = {name for name, parameter in known.items() if parameter.default is None}
-    optional |= {"convention", "deck_size", "mirrored", "repeats"}
+    optional |= {
+        "convention",
+        "deck_size",
+        "mirrored",
+        "repeats",
+        "seat",
+        "handling",
+        "deck",
+        "weights",
+    }
+    called = function.__qualname__.partition(".")[0]
 
     def vetted(name: str, value: object) -> object:
         if name not in known and name not in rules:
-            choices = ", ".join([*known, *rules])
-            raise ArgumentError(f"{function.__name__}() has no argument {name!r}. Use {choices}.")
+            choices = ", ".join(other for other in [*known, *rules] if other != "self")
+            raise ArgumentError(f"{called}() has no argument {name!r}. Use {choices}.")
         if name not in _KINDS or (value is None and name in optional):
             return value
         convert, wanted = _KINDS[name]
@@ -136,6 +155,12 @@ def _or_path(kind: type) -> Callable[[object], object]:
     return lambda value: value if isinstance(value, kind) else _path(value)
 
 
+def _source(value: object) -> object:
+    is_frames = isinstance(value, Iterable) and not isinstance(value, str | bytes)
+    return value if is_frames or isinstance(value, Integral) else _path(value)
+
+
+SOURCES = "a camera's number or name, a stream's address, a path, or pairs of seconds and a frame"
 _CARDS = _cards, 'cards, such as "3S KD" or a list'
 _ROW = _in_order, 'cards in order, such as "3S KD" or a list'
 _TEXT = _of(str), "text"
@@ -144,15 +169,16 @@ _TRUTH = _truth, "True or False"
 _KINDS: dict[str, tuple[Callable[[object], object], str]] = {
     **dict.fromkeys(("hand", "group", "typed"), _CARDS),
     **dict.fromkeys(("row", "pile", "first", "second"), _ROW),
-    **dict.fromkeys(("variant", "act", "seat", "pairs", "folds"), _TEXT),
+    **dict.fromkeys(("variant", "act", "seat", "handling", "deck", "pairs", "folds"), _TEXT),
     **dict.fromkeys(("round", "deck_size"), _NUMBER),
-    **dict.fromkeys(("mirrored", "repeats", "strip"), _TRUTH),
+    **dict.fromkeys(("mirrored", "repeats", "strip", "dutch"), _TRUTH),
     "hidden": (_of(str, Card, Joker, Integral, list, tuple), 'one card, such as "9S"'),
     "signal": (_of(str, Integral, type(None)), '"heads", "tails", 0 or 1'),
     "convention": (_or_path(Convention), "a Convention, a name or a path"),
     "examples": (_lines, 'lines of text, such as "3S KD 7C AH = 9S"'),
     "seed": (_seed, "a whole number"),
     "path": (_path, "the path of a picture"),
-    "source": (_or_path(Integral), "a camera's number or name, a stream's address or a path"),
+    "weights": (_path, "the path of a detector"),
+    "source": (_source, SOURCES),
     "result": (_of(Mapping), "what read_frame, read_picture or watch gave"),
 }

@@ -1,52 +1,82 @@
 """The public functions that read pictures. NumPy, OpenCV and the weights load at the first call."""
 
-from collections.abc import Generator, Mapping
+import time
+from collections.abc import Generator, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from cheney.api.arguments import CameraRules, checked
+from cheney.api.arguments import CameraRules, WatchRules, checked
+from cheney.api.result import FrameResult
 
 if TYPE_CHECKING:
-    from cheney.round import Outcome
-    from cheney.vision.table import Frame, Table, View
-
-
-class FrameResult(dict[str, Any]):
-    """The object that `cheney read --json` prints, as a dictionary."""
-
-    frame: "Frame | None" = None
-    """From `watch`, the frame that was read. None otherwise, and while the picture is lost."""
-    _drawing: "tuple[Table, Outcome, View]"
+    from cheney.vision.table import Frame
 
 
 @checked
 def read_picture(path: str | Path, **rules: Unpack[CameraRules]) -> dict[str, Any]:
     """Read the cards in a picture file, and answer the trick that they show."""
-    from cheney.api.reading import Lens
-    from cheney.vision.sources.pictures import load_picture
+    from cheney.api.reading import Options
 
-    return dict(Lens(**rules).glance(load_picture(path), str(path)))
+    return dict(Options(**rules).read_picture(path))
 
 
 @checked
 def read_frame(frame: "Frame", **rules: Unpack[CameraRules]) -> FrameResult:
     """Read one blue-green-red array, with no memory of earlier ones. The array is not changed."""
-    from cheney.api.reading import Lens, vetted_frame
+    from cheney.api.reading import Options, vetted_frame
 
-    return Lens(**rules).glance(vetted_frame(frame), "frame")
+    return Options(**rules).read_frame(vetted_frame(frame))
 
 
 @checked
 def watch(
-    source: int | str | Path, **rules: Unpack[CameraRules]
+    source: "int | str | Path | Iterable[tuple[float, Frame]]", **rules: Unpack[WatchRules]
 ) -> Generator[FrameResult, None, None]:
     """Follow what `--source` would name, and yield each state that the table settles in.
 
-    A file is read as fast as it can be. A camera is let go when the generator is closed.
+    Pairs of seconds and a frame are followed as a video file is: as fast as they can be read.
+    A camera is let go when the generator is closed.
     """
-    from cheney.api.reading import Lens
+    from cheney.api.reading import Options
 
-    return Lens(**rules).watch(str(source))
+    options = Options(**rules)
+    if isinstance(source, str) or not isinstance(source, Iterable):
+        return options.watch(str(source))
+    return options.watch_frames(source)
+
+
+class Watcher:
+    """`watch` for a loop of your own, which hands it a live camera's frames one at a time.
+
+    As with any live camera, a row's order is known from `seat`, or from seeing it dealt.
+    """
+
+    @checked
+    def __init__(self, **rules: Unpack[WatchRules]) -> None:
+        from cheney.api.reading import Options
+
+        self._pipeline = Options(**rules).live_pipeline()
+        self._began: float | None = None
+
+    def push(self, frame: "Frame", seconds: float | None = None) -> FrameResult | None:
+        """Take the next frame, and give a result if the table has just settled in a new state.
+
+        `seconds` is when it was taken. By default that is now, counted from the first frame.
+        """
+        from cheney.api.reading import FRAMES, new_result, vetted_shot
+
+        if seconds is None:
+            self._began = time.monotonic() if self._began is None else self._began
+            seconds = time.monotonic() - self._began
+        shot = vetted_shot(seconds, frame, self._pipeline.snapshot.shot)
+        return new_result(FRAMES, self._pipeline.see(shot))
+
+    @property
+    def current(self) -> FrameResult:
+        """The cards where they are now, and the answer that stands: for drawing on every frame."""
+        from cheney.api.reading import FRAMES, standing_result
+
+        return standing_result(FRAMES, self._pipeline.snapshot)
 
 
 @checked

@@ -1,111 +1,200 @@
 """What the functions in `frames` do, once the heavy libraries may be loaded."""
 
 import sys
-from collections.abc import Generator, Mapping
-from functools import cache
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cache, lru_cache
+from itertools import chain, islice
+from numbers import Real
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, Unpack
 
 import cv2
 import numpy as np
 
-from cheney.api.arguments import Rules, wrong
-from cheney.api.frames import FrameResult
+from cheney.api.arguments import SOURCES, Rules, wrong
+from cheney.api.result import FrameResult
 from cheney.api.typed import trick_for
-from cheney.camera.live import Live, Status
-from cheney.camera.replay import Replay
+from cheney.camera.live import Live
 from cheney.demo.performance import Demo
+from cheney.models.runtime import open_network, open_networks
+from cheney.pipeline import Handling, Line, Pipeline, Seating, SeatSource, Snapshot
 from cheney.render.overlay import draw_overlay
 from cheney.render.overlay.compose import compose
 from cheney.render.overlay.lines import line_caption, line_marks
 from cheney.round import Act, Round
-from cheney.round.commentary import Commentary, Remark, describe, report
+from cheney.storage.decks import deck_path, open_deck
+from cheney.storage.recording import recorded_seating
+from cheney.storage.settings import saved_handling
 from cheney.tricks.errors import ArgumentError, CheneyError
 from cheney.tricks.folding.grid import ACES, parse_group
 from cheney.tricks.notation import Typed
 from cheney.vision.recogniser import Recogniser
 from cheney.vision.sources.browser import BrowserCamera
-from cheney.vision.sources.opening import Shot, Source, open_source
-from cheney.vision.sources.pictures import PIXEL_LIMIT
-from cheney.vision.table import Frame, Seat, View
+from cheney.vision.sources.formats import PIXEL_LIMIT
+from cheney.vision.sources.opening import open_source
+from cheney.vision.sources.pictures import load_picture
+from cheney.vision.sources.shots import Shot, Source
+from cheney.vision.table import Frame, Seat
 
-_recogniser = cache(Recogniser)
+FRAMES = "frames"
+"""The `source` of results for a caller's own run of frames."""
+_LATEST = 1e12  # seconds
+
+Results = Generator[FrameResult, None, None]
+_networks = cache(open_networks)
 
 
-class Lens:
-    """Reads frames from one view, for one trick."""
+class Options:
+    """The keywords of a reading function, and the pipelines that they describe."""
 
     def __init__(
         self,
         act: str = "auto",
-        seat: str = "bottom",
-        mirrored: bool = False,
+        seat: str | None = None,
+        mirrored: bool | None = None,
         group: Typed = ACES,
+        handling: str | None = None,
+        deck: str | None = None,
+        dutch: bool = False,
+        weights: str | Path | None = None,
         **rules: Unpack[Rules],
     ) -> None:
-        for name, value, allowed in (("act", act, list(Act)), ("seat", seat, list(Seat))):
-            if value not in allowed:
+        choices = {"act": (act, Act), "seat": (seat, Seat), "handling": (handling, Handling)}
+        for name, (value, allowed) in choices.items():
+            if value not in (None, *allowed):
                 raise CheneyError(
                     f"There is no {name} {value!r}. Choose from {', '.join(allowed)}."
                 )
+        if deck is not None and weights is not None:
+            raise CheneyError("Give deck or weights, not both: a learned deck needs cheney's own.")
         self._round = Round(trick_for(**rules), Act(act), parse_group(group))
-        self._view = View(Seat(seat), bool(mirrored))
+        self._seat, self._mirrored = Seat(seat) if seat else None, mirrored
+        self._handling = Handling(handling) if handling else None
+        detector = None if weights is None else Path(weights).absolute()
+        file = detector if deck is None else deck_path(deck)
+        self._recogniser = _recogniser(deck, detector, dutch, _version(file))
 
-    def glance(self, frame: Frame, name: str) -> FrameResult:
-        """The result for one picture."""
-        table = _recogniser().see(frame, self._view)
-        return self._result(name, Remark(table, self._round.seeing(table).outcome))
+    def read_picture(self, path: str | Path) -> FrameResult:
+        frame = load_picture(Path(path))
+        return self._still(str(path), frame, self._file_seating(Path(path)))
 
-    def watch(self, name: str) -> Generator[FrameResult, None, None]:
+    def read_frame(self, frame: Frame) -> FrameResult:
+        return self._still("frame", frame, self._seating(SeatSource.ASSUMED))
+
+    def watch(self, name: str) -> Results:
         """Open a source now, so that a bad one raises here, and follow it."""
         if name == BrowserCamera.name:
-            return self._from_browser()
-        source = Demo(repeat=False) if name == Demo.name else open_source(name)
-        return self._recorded(source) if source.recorded else self._live(source)
+            return self._from_browser(self.live_pipeline())
+        if name == Demo.name:
+            demo = self._pipeline(self._seating(SeatSource.ASSUMED), Handling.TABLE)
+            return _played(name, demo, Demo(repeat=False).shots())
+        source = open_source(name)
+        if not source.recorded:
+            return _followed(source, self.live_pipeline())
+        return _played(source.name, self._pipeline(self._file_seating(Path(name))), source.shots())
 
-    def _recorded(self, source: Source) -> Generator[FrameResult, None, None]:
-        replay = Replay(_recogniser(), self._view, self._round)
-        for shot, remark in replay.through(source.shots()):
-            if remark:
-                yield self._result(source.name, remark, shot)
+    def watch_frames(self, pairs: Iterable[object]) -> Results:
+        """Look at the first pair now, so that a bad source raises here, and follow them all."""
+        pipeline, shots = self._pipeline(self._seating(SeatSource.ASSUMED)), _shots(pairs)
+        return _played(FRAMES, pipeline, chain(list(islice(shots, 1)), shots))
 
-    def _from_browser(self) -> Generator[FrameResult, None, None]:
+    def live_pipeline(self) -> Pipeline:
+        return self._pipeline(self._seating(SeatSource.UNKNOWN))
+
+    def _pipeline(self, seating: Seating, usual: Handling | None = None) -> Pipeline:
+        handling = self._handling or usual or saved_handling()
+        return Pipeline(self._recogniser, self._round, seating, handling)
+
+    def _seating(self, source: SeatSource) -> Seating:
+        return Seating(source=source).overridden(self._seat, self._mirrored)
+
+    def _file_seating(self, path: Path) -> Seating:
+        return recorded_seating(path, self._seat, self._mirrored)
+
+    def _still(self, name: str, frame: Frame, seating: Seating) -> FrameResult:
+        snapshot = Pipeline(self._recogniser, self._round, seating).still(frame)
+        return _result(name, Line(snapshot.table, snapshot.outcome), snapshot)
+
+    def _from_browser(self, pipeline: Pipeline) -> Results:
         from cheney.web import camera, network, server  # the others do without a server
 
         source = BrowserCamera()
         with server.Server(0) as own, camera.receiving(own, source, phones=False) as address:
             print(f"Camera: {address}", file=sys.stderr, flush=True)
             network.open_in_browser(address)
-            yield from self._live(source)
+            yield from _followed(source, pipeline)
 
-    def _live(self, source: Source) -> Generator[FrameResult, None, None]:
-        commentary, time = Commentary(self._round), 0.0
-        results: SimpleQueue[FrameResult] = SimpleQueue()
 
-        def hear(status: Status) -> None:
-            nonlocal time
-            time = status.shot.time if status.shot else time
-            if remark := commentary.hear(status.settled, status.issued, time, status.trouble):
-                results.put(self._result(source.name, remark, status.shot))
+@lru_cache(maxsize=8)
+def _recogniser(deck: str | None, weights: Path | None, dutch: bool, version: object) -> Recogniser:
+    """Loaded once for each `version` of the deck's or the detector's file."""
+    adapter = None if deck is None else open_deck(deck, open_network("reader"))
+    return Recogniser(weights, adapter, dutch, _networks(None))
 
-        live = Live(source, _recogniser(), self._view, self._round.trick.hand_size)
-        live.subscribe(hear)
-        with live:
-            while not live.failed:
-                try:
-                    result = results.get(timeout=0.1)  # Ctrl-C cannot break a wait on Windows
-                except Empty:
-                    continue
+
+def _version(file: Path | None) -> object:
+    with suppress(OSError):  # opening it will say what is wrong
+        return file and (file, file.stat().st_mtime_ns)
+    return None
+
+
+def _played(name: str, pipeline: Pipeline, shots: Iterable[Shot]) -> Results:
+    for snapshot in pipeline.play(shots):
+        if result := new_result(name, snapshot):
+            yield result
+
+
+def _followed(source: Source, pipeline: Pipeline) -> Results:
+    live = Live(source, pipeline)
+    lines: SimpleQueue[Snapshot] = SimpleQueue()
+    live.subscribe(lambda snapshot: lines.put(snapshot) if snapshot.line else None)
+    with live:
+        while not live.failed:
+            try:
+                snapshot = lines.get(timeout=0.1)  # Ctrl-C cannot break a wait on Windows
+            except Empty:
+                continue
+            if result := new_result(source.name, snapshot):
                 yield result
 
-    def _result(self, name: str, remark: Remark, shot: Shot | None = None) -> FrameResult:
-        when = {} if remark.time is None else {"time": round(remark.time, 3)}
-        result = FrameResult(
-            source=name, **when, **describe(remark.table), **report(remark.outcome)
-        )
-        result.frame = shot.frame.copy() if shot else None
-        result._drawing = remark.table, remark.outcome, self._view
-        return result
+
+def new_result(name: str, snapshot: Snapshot) -> FrameResult | None:
+    """The result for a snapshot's line, if it has one, with a copy of its frame."""
+    if snapshot.line is None:
+        return None
+    result = _result(name, snapshot.line, snapshot)
+    result.frame = snapshot.shot.frame.copy() if snapshot.shot else None
+    return result
+
+
+def standing_result(name: str, snapshot: Snapshot) -> FrameResult:
+    """The result for what a snapshot's overlay shows."""
+    return _result(name, Line(snapshot.table, snapshot.outcome, snapshot.time), snapshot)
+
+
+def _result(name: str, line: Line, snapshot: Snapshot) -> FrameResult:
+    result = FrameResult(source=name, **line.as_json())
+    result._drawing = line.table, line.outcome, snapshot.view
+    return result
+
+
+def _shots(pairs: Iterable[object]) -> Iterator[Shot]:
+    shot = None
+    for pair in pairs:
+        if not (isinstance(pair, tuple | list) and len(pair) == 2):
+            raise wrong("source", SOURCES, pair)
+        yield (shot := vetted_shot(pair[0], pair[1], shot))
+
+
+def vetted_shot(seconds: object, frame: object, last: Shot | None) -> Shot:
+    """A copy of a caller's frame, who may fill the same array again, at a time after the last."""
+    if not (isinstance(seconds, Real) and abs(seconds) < _LATEST):
+        raise wrong("seconds", "a finite number", seconds)
+    if last and float(seconds) < last.time:
+        raise ArgumentError(f"seconds must not go back, as from {last.time} to {seconds}.")
+    return Shot(vetted_frame(frame).copy(), float(seconds))
 
 
 def vetted_frame(frame: object) -> Frame:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import cheney
-from cheney.api.arguments import CameraRules, Rules
+from cheney.api.arguments import CameraRules, Rules, WatchRules
 
 HAND, ROW = "3S 9S AH 7C KD", "3S KD 7C AH"
 GRID = "down down 4C down, down down AC 4H, 10H down down down, down 3D AH 8H"
@@ -26,7 +26,7 @@ CALLS = {
     "parse_cards": ({"typed": ROW}, None),
     "read_picture": ({"path": PICTURE}, CameraRules),
     "read_frame": ({"frame": FRAME}, CameraRules),
-    "watch": ({"source": PICTURE}, CameraRules),
+    "watch": ({"source": PICTURE}, WatchRules),
     "draw_overlay": (
         {"frame": FRAME, "result": {"cards": [], "answer": None, "reason": "No cards."}},
         None,

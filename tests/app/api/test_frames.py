@@ -86,7 +86,7 @@ def test_watching_a_video_gives_the_lines_of_read():
 
 def test_watching_a_stream_ends_its_threads_when_closed(camera):
     camera.show(FRAME)
-    with closing(cheney.watch(camera.url)) as results:
+    with closing(cheney.watch(camera.url, seat="bottom")) as results:
         assert next(filter(None, (each["answer"] for each in results))) == REVEALED
         assert "_capture" in [thread.name for thread in threading.enumerate()]
     assert "_capture" not in [thread.name for thread in threading.enumerate()]
