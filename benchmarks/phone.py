@@ -23,8 +23,9 @@ from urllib.parse import urlsplit
 import cv2
 from playwright.sync_api import sync_playwright
 
-from cheney.camera.live import Live, Status
+from cheney.camera.live import Live
 from cheney.demo.scenes import row, scene
+from cheney.pipeline import Pipeline, Snapshot
 from cheney.round import Assist, Round
 from cheney.vision.recogniser import Recogniser
 from cheney.vision.sources.browser import BrowserCamera
@@ -93,10 +94,10 @@ def delays(rigged: Rigged, recogniser: Recogniser, deals: int) -> list[float]:
     source, show = rigged
     news: Queue[tuple[int, float]] = Queue()
 
-    def hear(status: Status) -> None:
-        if status.issued and not status.issued.table.sightings:
+    def hear(snapshot: Snapshot) -> None:
+        if snapshot.issued and not snapshot.issued.table.sightings:
             news.put((0, time.time()))
-        elif status.issued and isinstance(Round().seeing(status.issued.table).outcome, Assist):
+        elif snapshot.issued and isinstance(snapshot.outcome, Assist):
             news.put((1, time.time()))
 
     def when_seen(picture: int) -> float:
@@ -105,7 +106,7 @@ def delays(rigged: Rigged, recogniser: Recogniser, deals: int) -> list[float]:
         return heard[1]
 
     found = []
-    live = Live(source, recogniser)
+    live = Live(source, Pipeline(recogniser, Round()))
     live.subscribe(hear)
     with live:
         for _ in range(deals):

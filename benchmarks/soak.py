@@ -15,13 +15,13 @@ from collections.abc import Iterator
 import psutil
 
 from benchmarks.filming import Wander
-from cheney.camera.live import Live, Status
+from cheney.camera.live import Live
+from cheney.camera.overlay import overlay_of
 from cheney.demo.performance import move, pause, play, reach_across
 from cheney.demo.scenes import row
 from cheney.perform.show import performing
-from cheney.render.overlay import draw_overlay
+from cheney.pipeline import Pipeline, Snapshot
 from cheney.round import Round
-from cheney.round.commentary import Commentary
 from cheney.tricks.cards import DECK, Card
 from cheney.tricks.five_card.variants import CLASSIC
 from cheney.vision.recogniser import Recogniser
@@ -59,14 +59,14 @@ class Evening:
 
 def soak(minutes: int) -> tuple[list[float], int]:
     """The memory after each minute, and the number of answers given."""
-    source, commentary, answers = Evening(minutes), Commentary(Round()), 0
-    live = Live(source, Recogniser())
+    source, answers = Evening(minutes), 0
+    live = Live(source, Pipeline(Recogniser(), Round()))
 
-    def hear(status: Status) -> None:
+    def hear(snapshot: Snapshot) -> None:
         nonlocal answers
-        if status.shot and (remark := commentary.hear(status.settled, status.issued, 0)):
-            answers += remark.outcome.reason is None
-            draw_overlay(status.shot.frame, remark.table, remark.outcome)
+        if snapshot.shot and snapshot.line:
+            answers += snapshot.line.outcome.reason is None
+            overlay_of(snapshot, snapshot.shot.frame)
 
     live.subscribe(hear)
     with Server(0) as server, performing(server, live, convention="rank-first"), live:

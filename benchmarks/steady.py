@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator
 
 from benchmarks.filming import Wander, noisy
 from cheney.camera.live import Live
-from cheney.camera.replay import Replay
 from cheney.demo.performance import move, pause, play, reach_across
 from cheney.demo.scenes import row
+from cheney.pipeline import Pipeline
 from cheney.round import Reveal, Round
 from cheney.tricks.cards import DECK, Card
 from cheney.tricks.five_card.variants import CLASSIC
@@ -40,13 +40,11 @@ def latencies(recogniser: Recogniser) -> Iterator[float]:
         layout = CLASSIC.hide(chance.sample(DECK, 5))
         laid = row(card for card in layout.cards if isinstance(card, Card))
         rest = chance.randrange(9, 15) / RATE
-        replay = Replay(recogniser, View(), Round())
-        for shot, remark in replay.through(
-            filmed(play([move([], laid, rest), pause(laid, 1)], RATE))
-        ):
-            outcome = remark and remark.outcome
+        shots = filmed(play([move([], laid, rest), pause(laid, 1)], RATE))
+        for snapshot in Pipeline(recogniser, Round()).play(shots):
+            outcome = snapshot.outcome
             if isinstance(outcome, Reveal) and outcome.reading.hidden == layout.hidden:
-                yield shot.time - rest
+                yield snapshot.time - rest
                 break
 
 
@@ -87,7 +85,7 @@ class SlowReader:
 def frames_shown() -> float:
     """The share of a camera's frames that reach a viewer while each reading takes a second."""
     shown, shot = 0, None
-    with Live(Metronome(), SlowReader()) as live:
+    with Live(Metronome(), Pipeline(SlowReader(), Round())) as live:
         while shot := live.next_shot(shot, timeout=1):
             shown += 1
     return shown / Metronome.frames

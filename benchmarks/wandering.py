@@ -15,14 +15,14 @@ import numpy as np
 
 from benchmarks.filming import Wander, noisy
 from benchmarks.material import dev_photos, material_parser
-from cheney.camera.replay import Replay
 from cheney.evaluate.labels import Label
+from cheney.pipeline import Pipeline
 from cheney.round import Round
 from cheney.tricks.cards import JOKER
 from cheney.vision.recogniser import Recogniser
 from cheney.vision.sources.pictures import load_picture
 from cheney.vision.sources.shots import Shot
-from cheney.vision.table import Frame, View
+from cheney.vision.table import Frame
 
 RATE, LONGEST = 30, 1280
 
@@ -48,16 +48,15 @@ def trial(recogniser: Recogniser, label: Label, seed: int, seconds: float) -> Fi
     photo = np.asarray(cv2.resize(photo, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA))
     still = recogniser.see(photo)
     answered = set(still.cards) == set(label.cards) and not Round().seeing(still).outcome.reason
-    replay = Replay(recogniser, View(), Round())
     delay, wrong, flipped = None, False, False
-    for shot, remark in replay.through(filmed(photo, seed, seconds)):
-        if remark:
+    for snapshot in Pipeline(recogniser, Round()).play(filmed(photo, seed, seconds)):
+        if line := snapshot.line:
             flipped |= delay is not None
-            if remark.outcome.reason is None:
-                right = set(remark.table.cards) == set(label.cards)
+            if line.outcome.reason is None:
+                right = set(line.table.cards) == set(label.cards)
                 wrong |= not right
-                delay = shot.time if right and delay is None else delay
-        flipped |= delay is not None and replay.settler.standing is None
+                delay = snapshot.time if right and delay is None else delay
+        flipped |= delay is not None and snapshot.settled is None
     return Filming(answered, delay, wrong, flipped)
 
 

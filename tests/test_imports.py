@@ -1,9 +1,13 @@
 """Imports go one way, and a class name has one meaning."""
 
 import ast
+import subprocess
 import sys
 from collections import defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 SHIPPED = {
@@ -92,12 +96,27 @@ def test_the_tricks_need_only_the_standard_library():
     assert tops - sys.stdlib_module_names == {"cheney"}
 
 
-def test_the_round_has_no_thread_clock_or_file():
-    tops = {
-        name.split(".")[0] for module, name in imports(["app"]) if layer(module) == "cheney.round"
-    }
+@pytest.mark.parametrize("package", ["cheney.round", "cheney.pipeline"])
+def test_the_round_and_the_pipeline_have_no_thread_clock_or_file(package):
+    tops = {name.split(".")[0] for module, name in imports(["app"]) if layer(module) == package}
     assert "cheney" in tops
     assert not tops & {"asyncio", "datetime", "os", "pathlib", "random", "threading", "time"}
+
+
+def test_the_pipeline_and_the_recogniser_load_nothing_that_a_browser_lacks():
+    code = "import sys, cheney.pipeline, cheney.vision.recogniser; print(*sys.modules)"
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    loaded = set(run.stdout.split())
+    assert "cheney.pipeline.pipeline" in loaded
+    assert not loaded & {"cheney.storage", "PIL", "av", "onnxruntime"}
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    pairs = [(module.removesuffix(".__init__"), name) for module, name in imports(SHIPPED)]
+    needs = {module.removesuffix(".__init__"): set() for module, _ in nodes(SHIPPED, ast.Module)}
+    for module, name in pairs:
+        needs[module].add(name if name in needs else name.rpartition(".")[0])
+    TopologicalSorter(needs).prepare()  # raises, and names the circle
 
 
 def test_only_opening_a_pt_file_needs_the_train_extra():

@@ -9,12 +9,9 @@ from itertools import pairwise
 from statistics import median_low
 from typing import Self
 
-from cheney.pipeline import Pipeline, Seating, SeatSource, SetSeating, Snapshot
+from cheney.pipeline import Pipeline, Snapshot
 from cheney.pipeline.commands import PipelineCommand
-from cheney.round import Round
-from cheney.tricks.five_card.variants import make_trick
 from cheney.vision.sources.shots import Shot, Source, SourceError, SourceState
-from cheney.vision.table import View
 from cheney.vision.track.settle import Reader
 
 RETRY_SECONDS = 0.5
@@ -27,7 +24,6 @@ _JOIN_TIMEOUT = 12.0  # a camera that has hung holds its thread for up to ten se
 _FAILED = "Reading the camera has stopped on an unexpected error. Start cheney again."
 
 Listener = Callable[[Snapshot], None]
-Status = Snapshot
 
 
 class Driver:
@@ -78,16 +74,7 @@ class Live(Driver):
     with none dropped, so it settles the same way every time.
     """
 
-    def __init__(
-        self,
-        source: Source,
-        pipeline: Pipeline | Reader,
-        view: View = View(),  # noqa: B008
-        hand_size: int = 5,
-    ) -> None:
-        if not isinstance(pipeline, Pipeline):
-            trick = make_trick("four-glory" if hand_size == 4 else "classic")
-            pipeline = Pipeline(pipeline, Round(trick), Seating(view))
+    def __init__(self, source: Source, pipeline: Pipeline) -> None:
         super().__init__(pipeline)
         self.source = source
         self.shot: Shot | None = None
@@ -120,20 +107,6 @@ class Live(Driver):
         """The pipeline's reader."""
         assert self.pipeline.reader
         return self.pipeline.reader
-
-    @property
-    def status(self) -> Snapshot:
-        return self.snapshot
-
-    @property
-    def view(self) -> View:
-        return self.snapshot.view
-
-    @view.setter
-    def view(self, view: View) -> None:
-        threading.Thread(
-            target=self.send, args=(SetSeating(Seating(view, SeatSource.STORED)),)
-        ).start()
 
     @property
     def failed(self) -> bool:

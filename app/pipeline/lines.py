@@ -1,7 +1,9 @@
 """The lines that `read` and `live` print: one for a picture, one for each state of a video."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from cheney.round import Act, Declined, Folding, Outcome, Refusal, Reveal, Round, words
 from cheney.round.deal import Entry
@@ -10,6 +12,10 @@ from cheney.round.in_turn import InTurn
 from cheney.tricks.results import Json
 from cheney.vision.table import Sighting, Table
 from cheney.vision.track.settle import Settled
+
+OVERDUE_BEATS = 1.5
+"""No further card is awaited once it is this many of the deal's intervals late."""
+LONGEST_WAIT = 4.0  # seconds
 
 
 def describe(table: Table) -> Json:
@@ -85,17 +91,22 @@ class LineWriter:
         issued: Settled | None,
         time: float,
         trouble: str | None,
-        ended: bool = False,
+        dealt_at: Sequence[float] | None = (),
     ) -> Line | None:
-        """A line for a new state, for a lost picture, and for an answer that can be given again."""
+        """A line for a new state, for a lost picture, and for an answer that can be given again.
+
+        `dealt_at` is when each card on the table came to rest, if the tracker has not waited for
+        another to follow. It is None once the source has ended, and no card can follow.
+        """
         line = None
         if state := issued or (settled if self._withheld else None):
             self.round = self.round.after(from_camera(state))
-            self._waiting = None if ended else self._awaited(time)
+            self._waiting = None if dealt_at is None else self._awaited(time, dealt_at)
             line = self._line(state.table, state.time if issued else time)
         self.round = self.round.after(from_camera(settled, trouble))
-        if trouble:
+        if settled is None:
             self._waiting = None
+        if trouble:
             line = self._line(Table(), time)
         if line is None or self._repeats(line):
             return None
@@ -103,11 +114,17 @@ class LineWriter:
         self._withheld = bool(trouble or self._waiting) or line.outcome == words.COVERED
         return line
 
-    def _awaited(self, time: float) -> Declined | None:
-        cards, round = self.round.cards, self.round
-        could_be_hand = round.act is Act.AUTO and isinstance(round.outcome, Reveal)
-        if could_be_hand and isinstance(cards, InTurn) and time < cards.fifth_due:
-            return Declined(Refusal.MAY_BE_A_HAND, cards.entries)
+    def _awaited(self, time: float, dealt_at: Sequence[float]) -> Declined | None:
+        """The refusal while a row that is being dealt may go on to be a hand."""
+        cards, outcome = self.round.cards, self.round.outcome
+        if not (self.round.act is Act.AUTO and isinstance(outcome, Reveal)):
+            return None
+        if isinstance(cards, InTurn):
+            dealt_at = [arrival.time for arrival in cards.arrivals if cards.could_be_hand]
+        times = sorted(dealt_at)[-3:]
+        beat = max((later - earlier for earlier, later in pairwise(times)), default=0)
+        if times and time < times[-1] + min(OVERDUE_BEATS * beat, LONGEST_WAIT):
+            return Declined(Refusal.MAY_BE_A_HAND, outcome.reading.row)
         return None
 
     def _line(self, table: Table, time: float) -> Line:

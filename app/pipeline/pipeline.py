@@ -190,11 +190,16 @@ class Pipeline:
     def _publish(self, tracking: Tracking) -> Snapshot:
         """Give a step to the performer's round, the lines and the deals."""
         settled, issued, trouble = tracking.settled, tracking.issued, tracking.trouble
-        ended = tracking.state is SourceState.ENDED
         if issued and not self._paused:
             self._round = self._round.after(from_camera(issued))
         self._round = self._round.after(from_camera(None if self._paused else settled, trouble))
-        line = self._lines.write(settled, issued, tracking.time, trouble, ended)
+        # For a performer who is the magician, the tracker waits for no fifth card. The lines must.
+        hasty = self._round.act is Act.MAGICIAN
+        dealt_at = [since for _, since in tracking.resting] if hasty else []
+        ended = tracking.state is SourceState.ENDED
+        line = self._lines.write(
+            settled, issued, tracking.time, trouble, None if ended else dealt_at
+        )
         happened = self._deals.follow(tracking)
         return Snapshot(
             **_fields(tracking),

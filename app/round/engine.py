@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import reduce
-from math import inf
 
 from cheney.round import events as on
 from cheney.round.deal import NEW_DEAL, Entry, Hand, InPlay, RoundError, is_clear, strangers
@@ -19,9 +18,6 @@ from cheney.tricks.cards import Down
 from cheney.tricks.folding.guide import Guide
 from cheney.vision.table import Table
 
-DOUBLE_CLICK = 0.7
-"""Seconds after a press that revealed or began a round, within which another is a slip."""
-
 
 @dataclass(frozen=True)
 class Round(RoundState):
@@ -36,24 +32,17 @@ class Round(RoundState):
         match event:
             case on.TableSettled() | on.TableUnsettled():
                 return self if event == self.camera else replace(self, camera=event)._looking()
-            case on.Signalled(float(time)) | on.NextRound(float(time)) if (
-                time - self.pressed_at < DOUBLE_CLICK
-            ):
-                return self
-            case on.Signalled(time, True) if self.can_lock:
-                return replace(self.after(on.Locked()), pressed_at=time or -inf)
-            case on.Signalled(time) if not self.revealed:
-                return self._signalled(time)
-            case on.Signalled(time) if self.revealed and self.slide:
-                slide = (self.slide + 1) % (len(self.revealed.slides) + 1)
-                return replace(self, slide=slide, pressed_at=time or -inf)
-            case on.Signalled(time):
-                return replace(self._next(), pressed_at=time or -inf)._looking()
-            case on.NextRound(pressed):
-                return replace(self._next(), pressed_at=pressed or -inf)._looking()
+            case on.Signalled(lock_first=True) if self.can_lock:
+                return self.after(on.Locked())
+            case on.Signalled() if not self.revealed:
+                return self._signalled()
+            case on.Signalled() if self.revealed and self.slide:
+                return replace(self, slide=(self.slide + 1) % (len(self.revealed.slides) + 1))
+            case on.Signalled() | on.NextRound():
+                return self._next()._looking()
         # A lock stands only under the rules by which its row was read.
         state = around_the_reveal(self, event) or replace(self._obeying(event), locked=None)
-        return replace(state, pressed_at=-inf)._looking()
+        return state._looking()
 
     def _obeying(self, event: on.Event) -> "Round":
         cards, folding = self.cards, self.folding
@@ -111,13 +100,13 @@ class Round(RoundState):
             return reduce(Round._entering, row, self._next())  # dealt while the camera was lost
         return replace(self, cards=cards)
 
-    def _signalled(self, time: float | None) -> "Round":
+    def _signalled(self) -> "Round":
         """Reveal, or stall. The signal is not kept, or a pause in the deal could fire it."""
         if self.folding and self.folding.has_next_step:
             return replace(self, folding=self.folding.stepping())
         if self.hitch:
             return replace(self, stalling=True)
-        return replace(self, revealed=self.revelation, stalling=False, pressed_at=time or -inf)
+        return replace(self, revealed=self.revelation, stalling=False)
 
     def _looking(self) -> "Round":
         """Take in the table that stands. Doing so twice changes nothing."""

@@ -1,4 +1,4 @@
-"""Everything that can happen to a round. Times are in seconds."""
+"""Everything that can happen to a round."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -60,7 +60,6 @@ class TableUnsettled:
 class Signalled:
     """The performer's signal: reveal, turn an explanation's slide, or begin the next round."""
 
-    time: float | None = None
     lock_first: bool = False
     """A row that is not yet locked is locked instead of revealed."""
 
@@ -97,9 +96,7 @@ class Explained:
 
 @dataclass(frozen=True)
 class NextRound:
-    """Begin the next round, revealed or not. A key press gives its time."""
-
-    time: float | None = None
+    """Begin the next round, revealed or not."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from cheney.round import words
 from cheney.round.cue import Choice, Cue, GridPlace, Tone, warning
 from cheney.round.folding import FoldingAct
 from cheney.round.outcomes import Declined
@@ -18,7 +17,7 @@ def folding_cue(folding: FoldingAct) -> Cue:
     cue = _repair(fault.judgement) if fault else _step(folding)
     # Once the folds are next, a grid with a row missing is only the first fold being made.
     if isinstance(outcome, Declined) and folding.sees_grid and (fault or step in _STEPS[:4]):
-        cue = replace(cue, warnings=(words.on_page(outcome),))
+        cue = replace(cue, warnings=(outcome.on_page(),))
     return replace(cue, steps=_STEPS, step="snake" if fault else step)
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import inf
 
 from cheney.round import events as on
 from cheney.round import words
@@ -45,7 +44,6 @@ class RoundState:
     chosen: AnyCard | None = None
     revealed: Revelation | None = None
     stalling: bool = False
-    pressed_at: float = -inf
     locked: Position | None = None
     """The position that the performer holds, whatever the camera sees since."""
     missed: Hand = ()

@@ -1,9 +1,7 @@
 """The refusals that have no facts, as values, and those that many places build."""
 
-from cheney.round.refusals import CALIBRATE, Declined, Refusal
+from cheney.round.refusals import Declined, Refusal
 from cheney.tricks.five_card.trick import Trick
-
-__all__ = ["CALIBRATE"]
 
 CHOOSE_VIEW = "Under the picture, set the edge at which the row is read, and Mirrored."
 """How the rehearsal page sets the seat and the mirroring."""
@@ -25,9 +23,6 @@ MISSED = Declined(Refusal.MISSED)
 SEVERAL = Declined(Refusal.SEVERAL)
 WHICH_TOSS = Declined(Refusal.WHICH_TOSS)
 WHICH_SIGNAL = Declined(Refusal.WHICH_SIGNAL)
-
-on_page = Declined.on_page
-doubted = Declined
 
 
 def hand_seen(trick: Trick) -> Declined:

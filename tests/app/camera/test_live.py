@@ -2,9 +2,12 @@ import threading
 
 import pytest
 
-from cheney.camera.live import Live
+from cheney.camera.live import Driver, Live
 from cheney.demo.performance import pause, play
 from cheney.demo.scenes import row, scene
+from cheney.pipeline import Pipeline, Seating, SeatSource, SetSeating
+from cheney.round import Round
+from cheney.round.events import NextRound, Renumbered
 from cheney.vision.sources.opening import SourceError, SourceState, open_source
 from cheney.vision.table import Doubt, Seat, View
 from cheney.vision.track.settle import Settler
@@ -23,8 +26,8 @@ class Recording:
 
 
 def watching(source, reader=None):
-    live, issued = Live(source, reader or Brightness(ROW)), []
-    live.subscribe(lambda status: status.issued and issued.append(status.issued))
+    live, issued = Live(source, Pipeline(reader or Brightness(ROW), Round())), []
+    live.subscribe(lambda snapshot: snapshot.issued and issued.append(snapshot.issued))
     return live, issued
 
 
@@ -33,12 +36,12 @@ def test_a_stream_that_drops_or_hangs_is_lost_and_its_state_is_issued_again(came
     camera.show(scene(ROW, SIZE))
     live, issued = watching(open_source(camera.url))
     troubles = []
-    live.subscribe(lambda status: status.trouble and troubles.append(status.trouble))
+    live.subscribe(lambda snapshot: snapshot.trouble and troubles.append(snapshot.trouble))
     with live:
-        wait_for(lambda: live.status.settled)
+        wait_for(lambda: live.snapshot.settled)
         camera.hung = hangs or camera.unplug()
-        wait_for(lambda: live.status.state is SourceState.LOST)
-        assert live.status.settled is None and "reconnect" in live.status.trouble
+        wait_for(lambda: live.snapshot.state is SourceState.LOST)
+        assert live.snapshot.settled is None and "reconnect" in live.snapshot.trouble
         before, camera.hung = len(issued), False
         camera.plug_in()
         wait_for(lambda: len(issued) > before)
@@ -55,8 +58,11 @@ def test_a_source_gives_its_own_words_while_it_is_awaited():
 
     live, _ = watching(Shy())
     with live:
-        wait_for(lambda: live.status.trouble)
-    assert (live.status.state, live.status.trouble) == (SourceState.CONNECTING, "Allow the camera.")
+        wait_for(lambda: live.snapshot.trouble)
+    assert (live.snapshot.state, live.snapshot.trouble) == (
+        SourceState.CONNECTING,
+        "Allow the camera.",
+    )
 
 
 def test_a_recording_that_never_settles_ends_with_the_reason():
@@ -94,23 +100,67 @@ def test_a_recording_settles_live_just_as_it_does_when_read():
     expected = list(filter(None, map(settler.watch, Recording().shots())))
     live, issued = watching(Recording())
     with live:
-        wait_for(lambda: live.status.state is SourceState.ENDED)
+        wait_for(lambda: live.snapshot.state is SourceState.ENDED)
     assert len(issued) == 2 and issued == expected
 
 
 @pytest.mark.parametrize("ended", [False, True])
-def test_a_new_view_settles_the_table_afresh(camera, ended):
+def test_a_new_seat_issues_the_row_in_its_new_order(camera, ended):
     camera.show(scene(ROW, SIZE))
     live, issued = watching(Recording() if ended else open_source(camera.url))
     with live:
         wait_for(lambda: issued and issued[-1].table.cards)
-        wait_for(lambda: not ended or live.status.state is SourceState.ENDED)
-        live.view = View(Seat.TOP)
+        wait_for(lambda: not ended or live.snapshot.state is SourceState.ENDED)
+        live.send(SetSeating(Seating(View(Seat.TOP), SeatSource.GIVEN)))
         wait_for(lambda: issued[-1].table.cards == CARDS[::-1])
 
 
-def test_an_error_on_the_reading_thread_is_raised_to_the_caller():
-    live, _ = watching(Recording())
-    live.subscribe(lambda status: 1 / 0)
+def test_a_stream_whose_frames_are_cut_short_withdraws_the_answer(camera):
+    camera.show(scene(ROW, SIZE))
+    live, _ = watching(open_source(camera.url))
+    with live:
+        wait_for(lambda: live.snapshot.round.revelation)
+        camera.damage = lambda jpeg: jpeg[: len(jpeg) // 5]
+        wait_for(lambda: live.snapshot.trouble)
+        assert live.snapshot.outcome.reason and not live.snapshot.round.revelation
+
+
+@pytest.mark.parametrize("where", ["source", "reader", "listener"])
+def test_an_unexpected_error_is_told_to_the_listeners_and_raised_to_the_caller(where):
+    source, reader, heard = Recording(), Brightness(ROW), []
+    live, _ = watching(source, reader)
+    breaking = {"source": (source, "shots"), "reader": (reader, "see")}
+    if where in breaking:
+        setattr(*breaking[where], lambda *_: 1 / 0)
+    else:
+        live.subscribe(lambda snapshot: 1 / 0)
+    live.subscribe(heard.append)
     with pytest.raises(ZeroDivisionError), live:
         wait_for(lambda: live.failed)
+    assert "unexpected error" in heard[-1].trouble and heard[-1].settled is None
+
+
+def test_a_command_does_not_wait_for_a_reading():
+    reading, release = threading.Event(), threading.Event()
+
+    class Stuck(Brightness):
+        def see(self, frame, view):
+            reading.set()
+            assert release.wait(60)
+            return super().see(frame, view)
+
+    live, _ = watching(Recording(), Stuck(ROW))
+    with live:
+        assert reading.wait(60)
+        assert live.send(NextRound()).round.trick.round == 2
+        release.set()
+
+
+def test_a_listeners_own_command_reaches_every_listener_after_its_cause():
+    driver, heard = Driver(Pipeline(None, Round())), []
+    driver.subscribe(
+        lambda snapshot: snapshot.round.trick.round == 2 and driver.send(Renumbered(7))
+    )
+    driver.subscribe(lambda snapshot: heard.append(snapshot.round.trick.round))
+    driver.send(NextRound())
+    assert heard == [2, 7]

@@ -12,8 +12,8 @@ from cheney.evaluate.confusion import pairs
 from cheney.evaluate.intervals import Share
 from cheney.evaluate.labels.label import label_from
 from cheney.evaluate.tally import Tally, judge
+from cheney.pipeline.lines import describe
 from cheney.round import answer
-from cheney.round.commentary import describe
 from cheney.tricks.cards import DECK
 from cheney.tricks.five_card.convention import PRESETS
 from cheney.tricks.five_card.variants import make_trick

@@ -79,12 +79,12 @@ def test_only_a_certain_row_is_locked(table):
         play.do("lock")
 
 
-def test_a_clicker_can_lock_first_and_a_double_press_does_not_reveal():
+def test_a_clicker_can_lock_first():
     play = Playing("magician")
     play.see(ROW)
-    round = play.round.after(Signalled(10, True)).after(Signalled(10.2, True))
+    round = play.round.after(Signalled(lock_first=True))
     assert round.locked and not round.revealed
-    assert round.after(Signalled(12, True)).revealed
+    assert round.after(Signalled(lock_first=True)).revealed
 
 
 def test_outs_open_on_a_stall_and_none_is_taken_unasked():

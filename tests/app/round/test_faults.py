@@ -4,15 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from cheney.round import Act, Round, words
-from cheney.round.events import NextRound, Signalled
-from cheney.round.prompter import cue_for
+from cheney.round import Act, Declined, words
+from cheney.round.refusals import CALIBRATE
 from cheney.storage.history import Role
 from cheney.tricks.five_card.variants import make_trick
 from cheney.vision.table import Doubt, Table
 from tests.app.perform.playing import HAND, ROW, Playing, order
-from tests.app.rehearse.test_watches import BARE, RIGHT, WRONG, Scene
-from tests.app.round.test_lines import Lines
+from tests.app.pipeline.test_lines import Lines
+from tests.app.rehearse.scenes import BARE, RIGHT, WRONG, Scene
 from tests.builders import good_grid, grid, row, scattered
 
 SECOND_HAND, SECOND_ROW = "QS 7D JC KH 10D", "QS 7D JC KH"
@@ -72,26 +71,17 @@ def test_the_lines_use_a_toss_for_one_round_only():
     assert lines.line(SECOND_HAND) == {"answer": None, "reason": words.WHICH_TOSS.reason}
 
 
-def test_a_double_click_neither_wipes_the_reveal_nor_skips_a_round():
-    round = Round().seeing(row(ROW)).after(Signalled(10)).after(Signalled(10.25))
-    assert round.revealed.title == "The nine of spades"
-    round = round.after(Signalled(12)).after(Signalled(12.25))
-    assert (round.trick.round, round.revealed, round.stalling) == (2, None, False)
-    assert round.after(NextRound(20)).after(NextRound(20.25)).trick.round == 3
-
-
-def test_quick_presses_still_walk_the_folding_steps():
-    round = Round(act=Act.FOLDING).after(Signalled(1.0)).after(Signalled(1.1))
-    assert cue_for(round).headline == "Pairs"
-
-
 def test_showing_the_hidden_card_keeps_the_magicians_grade():
     scene = Scene(Role.MAGICIAN)
     scene.lay(row(RIGHT))
     scene.name("9S")
     for table in (row(f"{RIGHT} 9S"), row(RIGHT)):
         state = scene.lay(table)
-        assert (state["grade"]["correct"], state["question"], state["note"]) == (True, None, None)
+        assert (state["grade"]["correct"], state["question"], state["notice"]["text"]) == (
+            True,
+            None,
+            None,
+        )
     assert len(scene.grades) == 1
     scene.lay(BARE)
     assert scene.lay(row(SECOND_ROW))["question"]
@@ -176,7 +166,7 @@ def test_four_ticks_never_show_without_the_reason_for_a_stall():
     play, five = Playing("assistant"), row("10H 2H QC 5D 8S")
     play.see(five)
     cue = play.see(replace(without(five, "2H"), row_doubts=(Doubt.OFF_PICTURE,)))
-    assert cue.detail == words.doubted(Doubt.OFF_PICTURE).reason
+    assert cue.detail == Declined(Doubt.OFF_PICTURE).reason
     play.see(five)
     assert play.signal() is None
     assert "face down or out of the picture" in play.cue.warnings[0]
@@ -186,7 +176,7 @@ def test_four_ticks_never_show_without_the_reason_for_a_stall():
 def test_rehearsal_says_why_a_row_with_the_hidden_card_face_up_is_not_graded(arrange):
     scene = Scene()
     scene.lay(scattered(HAND))
-    assert "face down or out of the picture" in scene.lay(arrange(f"{RIGHT} 9S"))["note"]
+    assert "face down or out of the picture" in scene.lay(arrange(f"{RIGHT} 9S"))["notice"]["text"]
     assert scene.lay(row(RIGHT))["grade"]["correct"]
 
 
@@ -202,5 +192,5 @@ def test_a_covered_card_dims_the_cue_and_bars_the_reveal():
 def test_a_page_names_its_own_control_where_the_terminal_names_a_flag():
     for table, flag in ((row(ROW, [Doubt.MIRRORED]), "--mirrored"), (scattered(ROW), "--seat")):
         assert flag in Lines().line(table)["reason"]
-        assert Playing().see(table).detail.endswith(words.CALIBRATE)
-        assert Scene(Role.MAGICIAN).lay(table)["note"].endswith(words.CHOOSE_VIEW)
+        assert Playing().see(table).detail.endswith(CALIBRATE)
+        assert Scene(Role.MAGICIAN).lay(table)["notice"]["text"].endswith(words.CHOOSE_VIEW)

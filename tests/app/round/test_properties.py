@@ -11,10 +11,11 @@ import pytest
 
 from cheney.perform.gate import audience_view
 from cheney.perform.presentation import Presentation
+from cheney.pipeline.lines import LineWriter, report
 from cheney.round import Act, Round
 from cheney.round import events as on
-from cheney.round.commentary import Commentary, report
 from cheney.round.patter import PATTER
+from cheney.round.position import Phase
 from cheney.round.prompter import cue_for
 from cheney.round.words import COVERED
 from cheney.storage.staging import Staging
@@ -51,7 +52,7 @@ class Evening:
         self.round = Round(make_trick(variant, PRESETS[convention]), act)
         self.size = 4 if variant == "four-glory" else 5
         self.backs = variant in ("four-glory", "ups-and-downs")
-        self.time, self.hand, self.before, self._rows = 0.0, [], [], {}
+        self.hand, self.before, self._rows = [], [], {}
         self.deal()
 
     def deal(self):
@@ -90,18 +91,20 @@ class Evening:
         self.round = after = before.after(event)
         self.check_ways_on()
         self.check_the_lock(before, event)
-        scene = audience_view(after, STAGING).as_json()
+        scene = json.loads(json.dumps(audience_view(after, STAGING).as_json()))
         if not after.revealed:
             assert scene.keys() == {"aloud", "scene", "lines"}
-            assert scene["lines"] in PATTER[after.act].values()
+            assert tuple(scene["lines"]) in PATTER[after.act].values()
             if isinstance(event, on.CameraEvent) and not before.locked:  # but for a new round
                 assert scene["scene"] in ("waiting", audience_view(before, STAGING).scene)
         assert 0 <= after.slide <= len(after.revealed.slides if after.revealed else ())
         if after.stalling and not before.stalling:
             assert isinstance(event, on.Signalled)
         if after.trick.round != before.trick.round and not isinstance(event, on.Renumbered):
-            assert not (after.missed or after.standing_in or after.revealed)
-            assert after.intake is on.Intake.TABLE or not before.standing_in or event.intake
+            assert not (after.missed or after.revealed)
+            if not isinstance(event, on.Entered):  # which begins the next deal by hand
+                assert not after.standing_in
+                assert after.intake is on.Intake.TABLE or not before.standing_in or event.intake
         if after.revealed in (None, before.revealed):
             return None
         if isinstance(event, on.OutTaken | on.CardNamed):
@@ -139,9 +142,8 @@ class Evening:
             assert len(round.hitch.reason) > 15
             assert cue.detail or cue.choices or cue.warnings
 
-    def press(self, after=2.0, lock_first=False):
-        self.time += after
-        return self.take(on.Signalled(self.time, lock_first))
+    def press(self, lock_first=False):
+        return self.take(on.Signalled(lock_first))
 
     def lay(self, words, covered=False):
         return self.take(on.TableSettled(row(" ".join(words)), covered))
@@ -221,7 +223,6 @@ def test_each_deal_is_counted_once_and_only_its_own_card_is_revealed(variant, co
             evening.lay(words)
         if revealed := number == 1 or dice.random() < 0.8:
             assert evening.press() == [hidden]
-            evening.press(after=0.2)
             assert audience_view(evening.round, STAGING).cards == (hidden,)
         number += 1
         if dice.random() < 0.6:
@@ -256,7 +257,7 @@ def test_whatever_happens_a_reveal_is_what_the_row_signals(variant, convention, 
         return dice.choice(
             [
                 on.TableUnsettled(dice.choice([None, LOST])),
-                on.NextRound(evening.time),
+                on.NextRound(),
                 on.Undone(),
                 on.Restarted(),
                 on.Vouched(),
@@ -286,7 +287,7 @@ def test_whatever_happens_a_reveal_is_what_the_row_signals(variant, convention, 
         elif chance < 0.75:
             with suppress(CheneyError):
                 evening.take(any_event())
-        elif (shown := evening.press(dice.choice([0.1, 2]), chance > 0.9)) and before.folding:
+        elif (shown := evening.press(chance > 0.9)) and before.folding:
             assert (shown, before.folding.guide.step) == (["AC", "AD", "AH", "AS"], "reveal")
         elif shown:
             before = evening.held if before.locked else before
@@ -319,21 +320,23 @@ def test_whatever_happens_a_reveal_is_what_the_row_signals(variant, convention, 
 @pytest.mark.parametrize(("variant", "convention"), RULES)
 def test_with_no_taps_the_page_and_the_lines_agree(variant, convention, act):
     evening = Evening(variant, convention, act)
-    commentary, line = Commentary(evening.round), None
+    writer, line = LineWriter(evening.round), None
     for time in range(120):
         if evening.dice.random() < 0.1:
             evening.deal()
         settled = Settled(evening.any_table(), time, covered=evening.dice.random() < 0.1)
         evening.take(on.from_camera(settled))
-        if remark := commentary.hear(settled, settled, time):
-            line = report(remark.outcome)["answer"] or {}
+        if written := writer.write(settled, settled, time, None):
+            line = report(written.outcome)["answer"] or {}
         cue, shown = cue_for(evening.round), evening.round.revelation
         named = line.get("hidden_joker") or line.get("hidden")
         if line.get("correct"):
             named = line.get("signals_joker") or line["signals"]
         if act is not Act.ASSISTANT:  # its lines give the cue only
             assert named == (shown and str(shown.cards[0]))
-        if "hide" in line and variant != "spectator-chooses":  # there the page asks which
+        if evening.round.position.phase is Phase.FINISHED:
+            assert not (cue.card or cue.row)
+        elif "hide" in line and variant != "spectator-chooses":  # there the page asks which
             assert (cue.card, [p.card for p in cue.row]) == (
                 line["hide"],
                 line.get("order", line["show"]),

@@ -3,8 +3,11 @@
 import pytest
 
 import cheney
+from cheney.pipeline import Pipeline
+from cheney.pipeline.lines import LineWriter, report
+from cheney.pipeline.snapshot import Tracking
 from cheney.round import Act, Round, words
-from cheney.round.commentary import Commentary, report
+from cheney.round.events import Intake, Recast
 from cheney.tricks.five_card.convention import PRESETS
 from cheney.tricks.five_card.variants import make_trick
 from cheney.tricks.notation import spell
@@ -19,13 +22,13 @@ ROTATING = make_trick(convention=PRESETS["rotating"])
 
 class Lines:
     def __init__(self, *rules, **named):
-        self.commentary = Commentary(Round(*rules, **named))
+        self.writer = LineWriter(Round(*rules, **named))
 
     def line(self, table, covered=False, issued=True):
         """The `answer` and `reason` of the line for a state, or None if it gets no line."""
         settled = Settled(row(table) if isinstance(table, str) else table, 1, covered=covered)
-        remark = self.commentary.hear(settled, settled if issued else None, 2)
-        return remark and report(remark.outcome)
+        line = self.writer.write(settled, settled if issued else None, 2, None)
+        return line and report(line.outcome)
 
     def answers(self, *tables):
         return [(line := self.line(table)) and line["answer"] for table in tables]
@@ -101,7 +104,7 @@ def test_laying_the_hidden_card_face_down_or_moving_the_five_about_repeats_nothi
 
 def test_a_hand_that_was_issued_but_never_stood_is_remembered():
     lines = Lines()
-    lines.commentary.hear(None, Settled(row(HANDS[0]), 1), 1)
+    lines.writer.write(None, Settled(row(HANDS[0]), 1), 1, None)
     assert lines.answers("3S 7C KD AH")[0]["correct"] is False
 
 
@@ -118,14 +121,15 @@ def test_the_magician_names_only_the_card_that_is_missing(five, four, answer):
     assert Lines(act=Act.MAGICIAN).answers(five, four) == [None, answer]
 
 
-def test_nothing_is_drawn_from_a_table_that_has_not_settled():
-    assert Lines().commentary.to_draw(row(ROW)) == (row(ROW), words.MOVING)
+def test_no_answer_is_drawn_from_a_table_that_has_not_settled():
+    snapshot = Pipeline(None, Round()).take(Tracking(current=row(ROW)))
+    assert (snapshot.table, snapshot.outcome) == (row(ROW), words.MOVING)
 
 
 def test_a_lost_picture_withdraws_the_answer_once_and_it_comes_back_by_itself():
     lines = Lines()
     lines.line(ROW)
-    lost, again = (lines.commentary.hear(None, None, 3, "It is lost.") for _ in range(2))
+    lost, again = (lines.writer.write(None, None, 3, "It is lost.") for _ in range(2))
     assert (report(lost.outcome), again) == ({"answer": None, "reason": "It is lost."}, None)
     assert lines.line(ROW, issued=False)["answer"] == NINE
     assert lines.line(ROW, issued=False) is None
@@ -137,3 +141,13 @@ def test_a_covered_row_is_answered_only_once_it_is_uncovered_and_then_does_not_f
     assert lines.line(ROW, issued=False)["answer"] == NINE
     assert lines.line(ROW, covered=True, issued=False) is None
     assert lines.line(ROW, issued=False) is None
+
+
+def test_the_lines_wait_for_a_fifth_card_though_the_performer_is_the_magician():
+    pipeline, table = Pipeline(None, Round()), row(ROW)
+    pipeline.send(Recast(Act.MAGICIAN, Intake.TABLE))
+    state, resting = Settled(table, 4.2), tuple(zip(table.sightings, (1, 2, 3, 4), strict=True))
+    at_once = pipeline.take(Tracking(settled=state, issued=state, time=4.2, resting=resting))
+    assert at_once.round.revelation and at_once.line.as_json()["answer"] is None
+    overdue = pipeline.take(Tracking(settled=state, time=5.6, resting=resting))
+    assert overdue.line.as_json()["answer"] == NINE
