@@ -8,7 +8,7 @@ from cheney.round import Round
 from cheney.tricks.results import Json
 
 
-class Scene(StrEnum):
+class AudienceScene(StrEnum):
     """What the audience's screen shows."""
 
     WAITING = auto()
@@ -24,7 +24,7 @@ class Scene(StrEnum):
 class AudienceView:
     """The state of the audience's page."""
 
-    scene: Scene
+    scene: AudienceScene
     aloud: bool
     lines: tuple[str, ...] | None = None
     table: str | None = None
@@ -54,11 +54,11 @@ def audience_view(round: Round, presentation: Presentation) -> AudienceView:
         table = photo.uri
     if not (revealed := round.revealed):
         scene, patter = _scene(round, presentation.blind), staging.patter(round.act)
-        return AudienceView(scene, aloud, patter.get(scene, patter[Scene.WAITING]), table)
+        return AudienceView(scene, aloud, patter.get(scene, patter[AudienceScene.WAITING]), table)
     if round.slide:
-        return AudienceView(Scene.EXPLAINING, aloud, slide=revealed.slides[round.slide - 1])
+        return AudienceView(AudienceScene.EXPLAINING, aloud, slide=revealed.slides[round.slide - 1])
     return AudienceView(
-        Scene.REVEAL,
+        AudienceScene.REVEAL,
         aloud,
         table=table,
         cards=tuple(map(str, revealed.cards)),
@@ -68,11 +68,11 @@ def audience_view(round: Round, presentation: Presentation) -> AudienceView:
     )
 
 
-def _scene(round: Round, blind: bool) -> Scene:
+def _scene(round: Round, blind: bool) -> AudienceScene:
     scenes = {
-        Scene.LOCKED: round.locked,
-        Scene.STALLING: round.stalling,
-        Scene.AGAIN: round.missed,
-        Scene.BLIND: blind,
+        AudienceScene.LOCKED: round.locked,
+        AudienceScene.STALLING: round.stalling,
+        AudienceScene.AGAIN: round.missed,
+        AudienceScene.BLIND: blind,
     }
-    return next((scene for scene, holds in scenes.items() if holds), Scene.WAITING)
+    return next((scene for scene, holds in scenes.items() if holds), AudienceScene.WAITING)

@@ -68,7 +68,7 @@ class CardSeen:
 
 
 @dataclass(frozen=True, slots=True)
-class Desk:
+class TablePanel:
     """The part of the page with the picture, the cards that were read and the keypad."""
 
     needed: bool = True
@@ -106,7 +106,7 @@ class PerformerView:
     cue: Cue
     standing: Standing
     buttons: Buttons
-    desk: Desk
+    desk: TablePanel
     set_up: SetUp
     trouble: str | None
     loud: list[str]
@@ -126,10 +126,10 @@ def performer_view(
     round, staging, trick = snapshot.round, presentation.staging, snapshot.round.trick
     unasked = presentation.awaits_convention(round)
     if calibration:
-        cue, standing, desk = calibration.cue(), Standing.CALIBRATING, Desk()
+        cue, standing, desk = calibration.cue(), Standing.CALIBRATING, TablePanel()
         buttons = Buttons("Save", calibration.view is not None, "Cancel")
     elif unasked:
-        cue, standing, desk, buttons = _NOT_ASKED, Standing.UNSAFE, Desk(), Buttons("Reveal")
+        cue, standing, desk, buttons = _NOT_ASKED, Standing.UNSAFE, TablePanel(), Buttons("Reveal")
     else:
         standing = _standing(round, presentation, now)
         cue = _cue(snapshot, standing, presentation.blind)
@@ -199,7 +199,7 @@ def _cue(snapshot: Snapshot, standing: Standing, blind: bool) -> Cue:
     return cue
 
 
-def _desk(round: Round, cue: Cue) -> Desk:
+def _desk(round: Round, cue: Cue) -> TablePanel:
     cards, folding, lost = round.cards, round.folding, round.no_picture is not None
     closed = round.revealed or round.locked or (folding and not folding.unfolded)
     by_hand = round.intake is not Intake.TABLE or lost
@@ -210,7 +210,7 @@ def _desk(round: Round, cue: Cue) -> Desk:
     extras = {"JK": "Joker"} if JOKER in round.trick.deck else {}
     if round.trick.turns_cards and by_hand:
         extras["down"] = "Face down"
-    return Desk(
+    return TablePanel(
         needed=round.position.phase in _NEEDS_THE_TABLE and not cue.ends,
         seen=tuple(CardSeen(one.group, str(one.card) if one.card else None) for one in seen),
         marked=cards.least_sure if seen and isinstance(cards, OnTable) else None,

@@ -76,7 +76,7 @@ def test_the_machine_reads_minds(deal, recogniser, visit, size):
         tap(performer, "Lock")
         expect(performer.get_by_role("img", name="Locked")).to_be_visible()
         show.camera.show(COVERED_LENS)
-        wait_for(lambda: not show.live.status.current.sightings)
+        wait_for(lambda: not show.live.snapshot.current.sightings)
         for screen, spy in zip(screens, spies, strict=True):
             expect(screen.get_by_alt_text("The row on the table")).to_be_visible()
             secrets = [*deal.row, deal.hidden]
