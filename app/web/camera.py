@@ -41,11 +41,13 @@ def receiving(
         nonlocal answered
         if is_here(request) == phones:
             return PlainTextResponse("Another device was chosen as the camera.", 404)
+        sender = request.query_params.get("sender", "")
         if request.method != "POST":
+            if "frozen" in request.query_params:
+                camera.freeze(sender)
             # A page with no new frame waits here, because a tab out of view has slowed timers.
             await asyncio.sleep(_FRAME_INTERVAL / 2)
             return Response(status_code=204)
-        sender = request.query_params.get("sender", "")
         try:
             camera.expect(sender, claim="claim" in request.query_params)
             refusal = f"A frame may have {LARGEST_FRAME // 10**6} MB at most."

@@ -17,7 +17,16 @@ LARGEST_FRAME = 4_000_000
 """In bytes."""
 SHORTEST_SIDE, LONGEST_SIDE = 64, 4096
 MOST_FRAMES_A_SECOND = 30
-_PATIENCE = 1.0
+_TIMEOUT_SECONDS = 1.0
+_NOT_YET = "Waiting for the camera's page. Open it, and allow the camera."
+_SILENT = (
+    "The camera's page has stopped sending. Keep it in view, with the screen unlocked and on the "
+    "same network: it will reconnect by itself."
+)
+_FROZEN = (
+    "The camera's picture has frozen. Keep its page in view, with the screen unlocked, and close "
+    "any other app that uses the camera."
+)
 
 
 class FrameError(CheneyError):
@@ -42,13 +51,16 @@ class BrowserCamera:
         self._began = time.monotonic()
         self._changed = threading.Condition()
         self._newest: Shot | None = None
+        self._frozen = False
         self._sender: str | None = None
         self._arrivals: deque[float] = deque(maxlen=MOST_FRAMES_A_SECOND)
 
     @property
     def sending(self) -> bool:
-        """Whether frames are arriving."""
-        return self._newest is not None and self._now() - self._newest.time < _PATIENCE
+        """Whether new frames are arriving."""
+        if self._newest is None or self._frozen:
+            return False
+        return self._now() - self._newest.time < _TIMEOUT_SECONDS
 
     def expect(self, sender: str, claim: bool) -> None:
         """Admit a frame before it is read, or raise. With `claim`, its page becomes the camera.
@@ -79,22 +91,27 @@ class BrowserCamera:
         with self._changed:
             if sender == self._sender:
                 self._newest = Shot(np.asarray(frame, np.uint8), self._now())
+                self._frozen = False
+                self._changed.notify_all()
+
+    def freeze(self, sender: str) -> None:
+        """Take a page's word that its camera gives no new frames, without waiting for a timeout."""
+        with self._changed:
+            if sender == self._sender:
+                self._frozen = True
                 self._changed.notify_all()
 
     def shots(self) -> Iterator[Shot]:
         given = None if self.sending else self._newest
         while True:
             with self._changed:
-                if self._newest is given:
-                    self._changed.wait(_PATIENCE)
-                shot = self._newest
+                if self._newest is given and not self._frozen:
+                    self._changed.wait(_TIMEOUT_SECONDS)
+                shot, frozen = self._newest, self._frozen
             if shot is None:
-                raise SourceError("Waiting for the camera's page. Open it, and allow the camera.")
-            if shot is given:
-                raise SourceError(
-                    "The camera's page has stopped sending. Keep it in view, with the screen "
-                    "unlocked and on the same network: it will reconnect by itself."
-                )
+                raise SourceError(_NOT_YET)
+            if frozen or shot is given:
+                raise SourceError(_FROZEN if frozen else _SILENT)
             yield (given := shot)
 
     def _now(self) -> float:

@@ -11,7 +11,7 @@ const GRADES = [
   [960, 0.4],
 ];
 const [FAST_MS, SLOW_MS, TIMEOUT_MS, RETRY_MS] = [35, 130, 3000, 500];
-const [FROZEN_MS, REOPEN_MS] = [700, 2500];
+const [FROZEN_MS, REOPEN_MS] = [500, 2500];
 const SAMPLE = 9;
 const WAIT_TO_RISE_MS = 30_000;
 // The laptop is never unpaired: there, 403 only means that cheney wants no camera yet.
@@ -113,6 +113,7 @@ export async function sendCamera(video, { signal, report, lens, onTrack }) {
   let track;
   let nextPicture;
   let movedAt;
+  let stillMs = 0;
   let failures = 0;
 
   async function open() {
@@ -121,7 +122,7 @@ export async function sendCamera(video, { signal, report, lens, onTrack }) {
     video.srcObject = stream;
     [track] = stream.getVideoTracks();
     nextPicture = newPictures(video, track);
-    movedAt = performance.now();
+    [movedAt, stillMs] = [performance.now(), 0];
     onTrack?.(track);
   }
 
@@ -134,11 +135,13 @@ export async function sendCamera(video, { signal, report, lens, onTrack }) {
   async function exchange() {
     const began = performance.now();
     const picture = nextPicture?.(meter.grade());
+    if (picture) movedAt = began;
+    stillMs = track ? began - movedAt : 0;
+    const frozen = stillMs > FROZEN_MS ? "&frozen" : "";
     const options = { signal: timeout(TIMEOUT_MS), method: "HEAD" };
     if (picture) Object.assign(options, { method: "POST", body: bytesOf(picture) });
-    const address = withToken(`/camera/frame?sender=${sender}${claim}`);
+    const address = withToken(`/camera/frame?sender=${sender}${claim}${frozen}`);
     const answer = await fetch(address, options).catch(() => null);
-    if (picture) movedAt = performance.now();
     if (picture && options.signal.aborted) meter.note(TIMEOUT_MS);
     if (picture && answer?.ok) {
       claim = "";
@@ -150,9 +153,8 @@ export async function sendCamera(video, { signal, report, lens, onTrack }) {
 
   /** Open the camera, and open it again if a locked phone has ended it or it has frozen. */
   async function keepPlaying() {
-    const still = performance.now() - movedAt;
-    const dead = track?.readyState === "ended" || still > REOPEN_MS;
-    if (track && still > FROZEN_MS) report("paused");
+    const dead = track?.readyState === "ended" || stillMs > REOPEN_MS;
+    if (stillMs > FROZEN_MS) report("paused");
     if (!track || (dead && !document.hidden)) await open();
     if (video.paused) video.play().catch(() => {});
   }

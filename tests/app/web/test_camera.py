@@ -67,6 +67,20 @@ def test_only_the_newest_frame_is_given(served):
         next(served.camera.shots())
 
 
+def test_a_frozen_camera_is_lost_at_once_and_only_on_its_own_pages_word(served, monkeypatch):
+    monkeypatch.setattr(browser, "_TIMEOUT_SECONDS", 600)
+    served.send(picture(10))
+    shots = served.camera.shots()
+    served.send(None, "sender=b&frozen")
+    assert next(shots).frame[0, 0, 0] == 10
+    served.send(None, "sender=a&frozen")
+    assert not served.camera.sending
+    with pytest.raises(SourceError, match="has frozen"):
+        next(shots)
+    served.send(picture(20))
+    assert next(served.camera.shots()).frame[0, 0, 0] == 20
+
+
 @pytest.mark.parametrize(
     ("body", "words"),
     [

@@ -12,6 +12,7 @@ from starlette.responses import HTMLResponse, Response
 
 from cheney.demo.scenes import row, scene
 from cheney.vision.sources.browser import BrowserCamera
+from cheney.vision.sources.shots import SourceError
 from cheney.web import server as serving
 from cheney.web.camera import receiving
 from cheney.web.server import Server
@@ -120,7 +121,8 @@ def test_a_frozen_camera_is_not_sent_and_a_covered_one_is(served, visit):
         phone.evaluate("window.frozen = true")
         state_is(phone, "paused")
         last = served.camera._newest
-        wait_for(lambda: not served.camera.sending)
+        with pytest.raises(SourceError, match="has frozen"):
+            next(served.camera.shots())
         assert served.camera._newest is last
         phone.evaluate("window.frozen = false")
         state_is(phone, "sending")
