@@ -21,6 +21,7 @@ from tests.running import running
 from tests.waiting import wait_for
 
 SIZE = (960, 540)
+AGREED = ("--seat", "bottom", "--convention", "rank-first")
 PANEL = """
 import { cameraPanel } from "/static/shell.js";
 cameraPanel(document.querySelector("div"));
@@ -38,7 +39,7 @@ def answered(cheney, **fields):
 
 def test_a_phone_performs_a_whole_round_over_https(visit, lens):
     lens.show(scene(row("9S 7C 3S AH KD"), SIZE))
-    with running("live", "--source", "browser", "--lan") as cheney:
+    with running("live", "--source", "browser", "--lan", *AGREED) as cheney:
         assert cheney.first["camera"].startswith("https://")
         assert cheney.first["performer"].startswith("http://127.0.0.1")
         received = []

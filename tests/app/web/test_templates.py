@@ -51,6 +51,14 @@ def test_a_page_in_one_file_runs_from_disk_with_imports_wrapped_over_lines(folde
     page.close()
 
 
+def test_a_browser_without_the_newest_feature_used_is_told_what_it_needs(folder, browser):
+    html = render(folder / "page.html", name="Anna", one_file=True)
+    page = browser.new_page()
+    page.set_content(html.replace("selector(:has(a))", "selector(:unheard-of(a))"))
+    assert "iOS 15.4" in page.get_by_role("alert").inner_text()
+    page.close()
+
+
 @pytest.mark.parametrize(
     "line",
     [
