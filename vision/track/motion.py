@@ -16,6 +16,7 @@ Mask = NDArray[np.bool_]
 
 _LONG_SIDE = 224
 _NOISE = 20  # levels of a thumbnail's pixel that a camera's noise stays under
+_TINT = 6  # levels by which the median of many pixels may differ, once the exposure is undone
 _MOTION_AREA = 0.05  # of a card's area
 _MOTION_MARGIN = 1.2  # how far from the cards a movement matters, in cards
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -178,6 +179,8 @@ class Thumbnail:
         table = now[around & ~changed]
         if not place.any() or len(table) <= 0.4 * around.sum() or changed[place].mean() < 0.1:
             return False
+        if np.abs(np.median(table - before[around & ~changed].astype(int), axis=0)).max() > _TINT:
+            return False  # a sheet of nearly the table's colour
         low, high = np.percentile(table, (5, 95), axis=0)
         plain = ((before >= low - _NOISE) & (before <= high + _NOISE)).all(axis=2)
         return bool((plain & ~np.asarray(unknown))[place].mean() > 0.7)
