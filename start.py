@@ -17,7 +17,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 import venv
 from pathlib import Path
@@ -25,6 +24,10 @@ from typing import IO, NoReturn
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
+if os.pathsep in str(ROOT):
+    # venv refuses such a path, and DLLs are not found under it. It is easily made: the Finder
+    # stores the slash in a name such as "Show 12/30" as a colon.
+    ENVIRONMENT = Path.home() / f".cheney-venv-{hashlib.sha256(os.fsencode(ROOT)).hexdigest()[:8]}"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 MADE_WITH = ENVIRONMENT / "cheney.python"
 """Holds what `environment_python` gave when the libraries were installed."""
@@ -144,17 +147,7 @@ def make_environment() -> None:
     """Replace the environment with an empty one of the running Python."""
     if sys.platform == "linux" and not succeeds(sys.executable, "-m", "ensurepip", "--version"):
         install_system_packages([f"python3.{sys.version_info[1]}-venv"])
-    builder = venv.EnvBuilder(clear=True, with_pip=True, symlinks=os.name != "nt")
-    if os.pathsep not in str(ENVIRONMENT):
-        builder.create(ENVIRONMENT)
-        return
-    # venv refuses a path that could not be put on PATH, which this one never is. The Finder
-    # stores the slash in a name such as "Show 12/30" as a colon.
-    if ENVIRONMENT.exists():
-        shutil.rmtree(ENVIRONMENT)
-    with tempfile.TemporaryDirectory() as elsewhere:
-        builder.create(Path(elsewhere, ENVIRONMENT.name))
-        shutil.move(Path(elsewhere, ENVIRONMENT.name), ENVIRONMENT)
+    venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
 
 
 def take_lock(file: IO[str]) -> bool:
@@ -241,7 +234,7 @@ def main(words: list[str]) -> NoReturn:
         if not is_installed(extras):
             require_suitable_python(words)
             install_cheney(extras)
-    except (OSError, subprocess.CalledProcessError) as error:
+    except (OSError, ValueError, subprocess.CalledProcessError) as error:
         stop(
             f"cheney cannot be set up in {ROOT} ({error}). Close any other window of cheney, or "
             "put the whole of cheney's folder in your home folder, and start again."

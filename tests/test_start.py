@@ -137,6 +137,7 @@ def launcher(tmp_path, monkeypatch):
         module.step = lambda *words: module.steps.append(words)
         return module
 
+    monkeypatch.setattr(start.Path, "home", lambda: tmp_path)
     monkeypatch.setattr(start.venv.EnvBuilder, "_setup_pip", add_pip)
     return load
 
