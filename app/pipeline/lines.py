@@ -13,7 +13,7 @@ from cheney.tricks.results import Json
 from cheney.vision.table import Sighting, Table
 from cheney.vision.track.settle import Settled
 
-OVERDUE_BEATS = 1.5
+OVERDUE_BEATS = 2
 """No further card is awaited once it is this many of the deal's intervals late."""
 LONGEST_WAIT = 4.0  # seconds
 
@@ -121,7 +121,7 @@ class LineWriter:
             return None
         if isinstance(cards, InTurn):
             dealt_at = [arrival.time for arrival in cards.arrivals if cards.could_be_hand]
-        times = sorted(dealt_at)[-3:]
+        times = sorted(dealt_at)[-4:]
         beat = max((later - earlier for earlier, later in pairwise(times)), default=0)
         if times and time < times[-1] + min(OVERDUE_BEATS * beat, LONGEST_WAIT):
             return Declined(Refusal.MAY_BE_A_HAND, outcome.reading.row)

@@ -162,7 +162,7 @@ class Pipeline:
 
     def _new_tracker(self) -> Settler | None:
         view, hand_size = self._order.seating.view, self._first.trick.hand_size
-        return self.reader and Settler(self.reader, view, hand_size, self._lap)
+        return None if self.reader is None else Settler(self.reader, view, hand_size, self._lap)
 
     def _step(self, tracking: Tracking) -> Snapshot:
         """Put the rows of a step in order, and pass it on."""

@@ -149,5 +149,5 @@ def test_the_lines_wait_for_a_fifth_card_though_the_performer_is_the_magician():
     state, resting = Settled(table, 4.2), tuple(zip(table.sightings, (1, 2, 3, 4), strict=True))
     at_once = pipeline.take(Tracking(settled=state, issued=state, time=4.2, resting=resting))
     assert at_once.round.revelation and at_once.line.as_json()["answer"] is None
-    overdue = pipeline.take(Tracking(settled=state, time=5.6, resting=resting))
+    overdue = pipeline.take(Tracking(settled=state, time=6.1, resting=resting))
     assert overdue.line.as_json()["answer"] == NINE
