@@ -20,7 +20,7 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 
-from benchmarks.line import Line
+from benchmarks.channel_client import ChannelClient
 from cheney.tricks.five_card.variants import CLASSIC
 from cheney.tricks.notation import parse_cards, spell
 from cheney.web.certificate import kept_certificate
@@ -28,11 +28,11 @@ from cheney.web.certificate import kept_certificate
 _PATIENCE_SECONDS = 60
 
 
-def dial(page: str, path: str, token: str) -> Line:
+def dial(page: str, path: str, token: str) -> ChannelClient:
     """Open a line over loopback to the port that serves `page`."""
     parts = urlsplit(page)
     trust = kept_certificate() if parts.scheme == "https" else None
-    return Line(f"{parts.scheme}://127.0.0.1:{parts.port}{path}?token={token}", trust)
+    return ChannelClient(f"{parts.scheme}://127.0.0.1:{parts.port}{path}?token={token}", trust)
 
 
 def join(code: str, name: str) -> str:
@@ -45,7 +45,7 @@ def join(code: str, name: str) -> str:
         return str(json.load(answer)["pass"])
 
 
-def _until(line: Line, field: str, **command: object) -> dict[str, Any]:
+def _until(line: ChannelClient, field: str, **command: object) -> dict[str, Any]:
     line.send(json.dumps(command))
     while True:
         message = json.loads(line.recv(_PATIENCE_SECONDS))
@@ -55,7 +55,7 @@ def _until(line: Line, field: str, **command: object) -> dict[str, Any]:
             return dict(found)
 
 
-def play(line: Line, right: bool = True, thinking: float = 0) -> float:
+def play(line: ChannelClient, right: bool = True, thinking: float = 0) -> float:
     """Play one round as assistant, and return the seconds that its grade took to come."""
     question = _until(line, "question", do="deal")
     base, a, b, c = CLASSIC.hide(parse_cards(question["cards"])).row

@@ -9,8 +9,8 @@ from urllib.parse import unquote, urlencode
 
 import pytest
 
+from benchmarks.channel_client import StreamClosedError
 from benchmarks.classroom import dial, join, play
-from benchmarks.line import LineClosedError
 from cheney.rehearse.page import rehearsing
 from cheney.rehearse.sitting import Sitting
 from cheney.storage.history import History
@@ -80,7 +80,7 @@ def room(monkeypatch):
 
 
 def cut_off(line):
-    with pytest.raises(LineClosedError):
+    with pytest.raises(StreamClosedError):
         while True:
             line.recv(60)
     return True
@@ -115,7 +115,7 @@ def test_neither_the_code_nor_a_pass_opens_anything_of_the_teachers(room):
             assert room.ask(path, token)[0] == 403, path
         assert room.ask("/unpair", token, "POST")[0] == 403
         for path in ("/rehearse/line", "/rehearse/board"):
-            with pytest.raises(LineClosedError):
+            with pytest.raises(StreamClosedError):
                 room.dial(path, token)
     assert room.ask("/pupil/progress", code)[0] == 403
     assert room.ask("/class/join", anna, "POST", name="Ben")[0] == 403

@@ -6,7 +6,7 @@ import ssl
 import time
 from urllib.parse import urlsplit
 
-from benchmarks.line import Line
+from benchmarks.channel_client import ChannelClient
 
 
 def request(url, body=None, method=None, trust=None, **headers):
@@ -31,7 +31,7 @@ def get(server, path, **headers):
 
 
 def dial(server, path):
-    return Line(server.url(path))
+    return ChannelClient(server.url(path))
 
 
 def hear(line):

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 from starlette.responses import PlainTextResponse
 
-from benchmarks.line import Line, LineClosedError
+from benchmarks.channel_client import ChannelClient, StreamClosedError
 from cheney.storage import pairing
 from cheney.vision.sources.browser import BrowserCamera
 from cheney.web import guard
@@ -79,7 +79,7 @@ def test_the_wire_to_a_phone_shows_no_cue_command_or_token(on_phone):
         parts, trust = urlsplit(url), kept_certificate() if on_phone else None
         with (
             wiretap(parts.port) as (port, passed),
-            Line(url.replace(parts.netloc, f"127.0.0.1:{port}"), trust) as line,
+            ChannelClient(url.replace(parts.netloc, f"127.0.0.1:{port}"), trust) as line,
         ):
             assert hear(line)["state"] == {"cue": SECRET}
             line.send('{"do": "advance"}')
@@ -135,12 +135,14 @@ def test_unpairing_cuts_off_the_phone_at_once_and_for_good_but_not_the_laptop():
     with show() as server:
         code, cookie = server.pairing.code("/performer"), pair(server, "/performer")
         with (
-            Line(f"{site(server)}/performer/line", kept_certificate(), Cookie=cookie) as on_phone,
-            Line(server.url("/performer/line")) as on_laptop,
+            ChannelClient(
+                f"{site(server)}/performer/line", kept_certificate(), Cookie=cookie
+            ) as on_phone,
+            ChannelClient(server.url("/performer/line")) as on_laptop,
         ):
             assert hear(on_phone) == hear(on_laptop)
             assert request(server.url("/unpair"), b"")[0] == 204
-            with pytest.raises(LineClosedError):
+            with pytest.raises(StreamClosedError):
                 hear(on_phone)
             assert on_laptop.recv() == "{}\n"
         assert phone(server, f"/performer?token={code}")[0] == 403

@@ -13,7 +13,7 @@ import pytest
 import uvicorn
 from starlette.responses import PlainTextResponse
 
-from benchmarks.line import Line, LineClosedError
+from benchmarks.channel_client import ChannelClient, StreamClosedError
 from cheney.web import network
 from cheney.web.channel import CommandError
 from cheney.web.server import Server
@@ -71,8 +71,8 @@ def test_the_network_is_opt_in_and_still_refuses_names(server):
 def test_a_foreign_origin_is_refused_even_with_the_token(server, origin):
     assert get(server, f"/private?token={server.token}", Origin=origin)[0] == 403
     assert request(server.url("/private/line"), b'{"do": "x"}', Origin=origin)[0] == 403
-    with pytest.raises(LineClosedError, match="403"):
-        Line(server.url("/private/line"), Origin=origin)
+    with pytest.raises(StreamClosedError, match="403"):
+        ChannelClient(server.url("/private/line"), Origin=origin)
 
 
 def test_the_picture_needs_the_token(server):
@@ -185,7 +185,7 @@ def test_temporary_routes_hide_older_ones_and_take_their_lines_with_them(server)
             assert hear(line)["state"] == {"up": True}
             assert get(server, "/")[1] == "newer"
             assert get(server, f"/brief?token={server.token}")[0] == 204
-        with pytest.raises(LineClosedError):
+        with pytest.raises(StreamClosedError):
             hear(line)
     assert get(server, "/")[1] == "welcome"
     assert get(server, f"/brief?token={server.token}")[0] == 404

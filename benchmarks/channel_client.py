@@ -15,14 +15,14 @@ from urllib.parse import urlsplit
 _TIMEOUT_SECONDS = 60
 
 
-class LineClosedError(Exception):
+class StreamClosedError(Exception):
     """The server refused the stream, or has ended it."""
 
 
-class Line:
+class ChannelClient:
     """Hears a channel's events, and posts commands. A refused command is heard as `{"error": …}`.
 
-    `trust` is the certificate of an https server. Each line poses as a browser of its own.
+    `trust` is the certificate of an https server. Each client poses as a browser of its own.
     """
 
     def __init__(self, url: str, trust: Path | None = None, **headers: str) -> None:
@@ -38,7 +38,7 @@ class Line:
         stream = self._events.getresponse()
         if stream.status != 200:
             with closing(self._events):
-                raise LineClosedError(f"{stream.status}: {stream.read().decode()}")
+                raise StreamClosedError(f"{stream.status}: {stream.read().decode()}")
         self._reader = threading.Thread(target=self._read, args=(stream,), daemon=True)
         self._reader.start()
 
@@ -65,7 +65,7 @@ class Line:
         """The next message, as JSON."""
         if (message := self._heard.get(timeout=timeout)) is None:
             self._heard.put(None)
-            raise LineClosedError("The stream has ended.")
+            raise StreamClosedError("The stream has ended.")
         return message
 
     def _connect(self) -> HTTPConnection:
