@@ -1,5 +1,6 @@
 """`cheney live` as a process of its own, with the shipped weights."""
 
+import argparse
 import ctypes
 import json
 import os
@@ -14,8 +15,13 @@ import cv2
 import pytest
 
 from cheney.cli.commands import cameras
+from cheney.cli.commands.live import add_arguments
 from cheney.cli.main import main
+from cheney.cli.watching import live_from
 from cheney.demo.scenes import row, scene
+from cheney.round import Round
+from cheney.storage.seating import remember
+from cheney.vision.table import Seat, View
 from tests.manual import README
 from tests.waiting import wait_for
 
@@ -99,6 +105,30 @@ def test_a_real_hand_for_ten_seconds_gives_one_answer_the_right_one(live, camera
     assert run.process.wait(60) == 0
     main(["hide", "--json", *label["cards"]])
     assert run.answers() == [json.loads(capsys.readouterr().out)] and len(run.lines()) == 2
+
+
+def test_a_camera_with_no_known_seat_names_the_two_ends_and_no_card(live, camera):
+    camera.show(scene(row("3S KD 7C AH")))
+    run = live("--source", camera.url)
+    wait_for(lambda: any("3S or AH" in (line.get("reason") or "") for line in run.lines()))
+    assert run.answers() == [] and "phone" not in run.lines()[0]
+
+
+@pytest.mark.parametrize(("flags", "key"), [([], "browser"), (["--lan"], "phone")])
+def test_a_phones_camera_and_the_laptops_browser_are_calibrated_apart(home, flags, key):
+    parser = argparse.ArgumentParser()
+    add_arguments(parser)
+    remember(key, View(Seat.LEFT))
+    live = live_from(parser.parse_args(["--source", "browser", *flags]), None, Round())
+    assert live.snapshot.seating.known and live.snapshot.view.seat is Seat.LEFT
+    other = [] if flags else ["--lan"]
+    live = live_from(parser.parse_args(["--source", "browser", *other]), None, Round())
+    assert not live.snapshot.seating.known
+
+
+def test_with_lan_the_first_line_has_the_phones_address(live):
+    first = wait_for(live("--source", "browser", "--lan", "--port", "0").lines)[0]
+    assert re.fullmatch(r"https://.+/performer\?token=.+", first["phone"])
 
 
 def test_a_recording_that_was_killed_replays_to_the_same_answer(live, camera, tmp_path, capsys):

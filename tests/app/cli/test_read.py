@@ -1,6 +1,8 @@
 """`cheney read` with the shipped weights, on drawn cards."""
 
 import json
+from contextlib import closing
+from pathlib import Path
 
 import cv2
 import pytest
@@ -8,6 +10,8 @@ import pytest
 from cheney.cli.main import main
 from cheney.demo.performance import move, pause, play, reach_across
 from cheney.demo.scenes import fan, grid, row, scatter, scene
+from cheney.round import Handling
+from cheney.storage.settings import save_handling
 from cheney.vision.sources.film import Film
 from cheney.vision.sources.videos import Video
 from cheney.vision.track import settle
@@ -38,6 +42,8 @@ def test_a_row_gives_the_line_of_the_contract(read):
         "source": "row.jpg",
         "face_down": 0,
         "unread": 0,
+        "face_down_outlines": [],
+        "unread_outlines": [],
         "answer": REVEAL,
         "reason": None,
     }
@@ -154,3 +160,15 @@ def test_lack_of_memory_for_one_video_is_one_line_and_the_rest_are_read(
     monkeypatch.setattr(settle, "Thumbnail", lambda frame: cv2.resize(frame, beyond_any_memory))
     assert len(read("a.mp4", "b.jpg", status=2)) == 1
     assert "a.mp4: not enough memory" in read.errors and len(read.errors.splitlines()) == 1
+
+
+def test_cards_shown_in_turn_are_a_row_by_the_flag_or_by_the_remembered_choice(read, home):
+    steps = [pause(cards, 0.6) for card in ROW.split() for cards in (row(card), [])]
+    with closing(Film(Path("turns.mp4"), 10)) as film:
+        for shot in play(steps, 10, (960, 540)):
+            film.add(shot)
+    lines = read("turns.mp4", "--handling", "in-turn")
+    assert (lines[-1]["so_far"], lines[-1]["answer"]) == (ROW.split(), REVEAL)
+    save_handling(Handling.IN_TURN)
+    assert read("turns.mp4") == lines
+    assert not any(line["answer"] for line in read("turns.mp4", "--handling", "table"))
