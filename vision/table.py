@@ -140,6 +140,8 @@ class Table:
     """What decided the direction of `row`."""
     hint: object = field(default=None, compare=False, repr=False)
     """What the recogniser found out about the camera, such as the table's plane. It is opaque."""
+    hands: NDArray[np.float64] | None = field(default=None, compare=False, repr=False)
+    """Pixels (x, y), a few to a card's width, at which a hand or an arm shows."""
 
     def reversed(self) -> "Table":
         """The same table, with its row read from the other end."""
