@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.filming import Wander, noisy
-from benchmarks.handling import SCENES, Choreography
+from benchmarks.handling import SCENES, Choreography, deal_five
 from cheney.demo.scenes import Arm, Placed, scene
 from cheney.pipeline import Pipeline
 from cheney.round import Act, Outcome, Round
@@ -103,7 +103,8 @@ def judge(seed: int, recogniser: Reader | None) -> tuple[str, Counter[str]]:
     compose(handling)
     told = Told(random.Random(seed))
     # As the magician, cheney never learns the five, so a row that is a card short is not checked.
-    act = Act.MAGICIAN if seed % 2 else Act.AUTO
+    # Nor does it wait for a fifth card, so a deal of five is always played to `auto`.
+    act = Act.MAGICIAN if seed % 2 and compose is not deal_five else Act.AUTO
     pipeline = Pipeline(recogniser or told, Round(act=act))
     answered: set[tuple[AnyCard, ...]] = set()
     wrong, spoke_at, longest_silence = False, 0.0, 0.0

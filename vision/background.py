@@ -122,7 +122,7 @@ def _tiles_match(before: Sequence[Layer], after: Sequence[Layer]) -> bool:
     exposed = after[1] - np.median((after[1] - before[1])[known > 0])
     lightest = cv2.dilate(np.where(known, before[1], -np.inf), _NEIGHBOURS)
     darkest = cv2.erode(np.where(known, before[1], np.inf), _NEIGHBOURS)
-    unlike = (exposed > lightest + _CHANGED) | (exposed < darkest - _CHANGED)
+    unlike = known * ((exposed > lightest + _CHANGED) | (exposed < darkest - _CHANGED))
     was, now, shared, changed = (
         by_tile(values)[shown] / cells[shown]
         for values in (before[2] ** 2, after[2] ** 2, before[2] * after[2], unlike)
@@ -133,7 +133,7 @@ def _tiles_match(before: Sequence[Layer], after: Sequence[Layer]) -> bool:
     if fewer < _FEWEST_TEXTURED:
         # An arm or a glass may be new if the cloth's own weave is recognised.
         woven = (correlated & ~textured).sum() > 0.75 * (~textured).sum()
-        return bool(woven or (unlike * known).sum() < _FEWEST_CHANGED)
+        return bool(woven or unlike.sum() < _FEWEST_CHANGED)
     alike = textured & correlated & (changed < _TILE_CHANGE)
     return bool(alike.sum() >= fewer / 2)
 

@@ -3,7 +3,7 @@
 Only the frames' own times are used, so a video settles just as the camera that filmed it would.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Protocol
@@ -42,7 +42,7 @@ class Settler:
     ) -> None:
         """`lap` is entered for each reading, by a caller who times them."""
         self._reader, self._rules, self._lap = reader, StateRules(hand_size), lap
-        self._row_size = hand_size - 1
+        self._view, self._row_size = view, hand_size - 1
         self.in_turn = False
         """Cards come one at a time, so one that is laid on another takes its place."""
         self.restart(view)
@@ -116,14 +116,6 @@ class Settler:
     def finish(self) -> Settled | None:
         """The frames have run out. If no state stands, give one that says why."""
         return self._keeper.conclude(self._last_frame[1]) if self._last_frame else None
-
-    def through(self, shots: Iterable[Shot]) -> Iterator[tuple[Shot, Settled | None]]:
-        """Watch a whole recording, and give each frame with the state issued on it."""
-        shot = None
-        for shot in shots:
-            yield shot, self.watch(shot)
-        if shot and (last := self.finish()):
-            yield shot, last
 
     def _interval(self, motion: bool, differs: bool) -> float:
         """The seconds that may pass between the last reading and the next."""
