@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from cheney.camera.conditions import Condition, warnings
 from cheney.evaluate.labels import Label
-from cheney.evaluate.readings import Seen
+from cheney.evaluate.readings import Prediction
 from cheney.evaluate.tally import Tally
 from cheney.round import Declined, Outcome
 from cheney.round.refusals import Refusal
@@ -87,7 +87,7 @@ class Remedies:
     def __init__(self) -> None:
         self._changes: dict[Advice, Remedy] = {}
 
-    def add(self, label: Label, seen: Seen, tally: Tally, where: str) -> None:
+    def add(self, label: Label, seen: Prediction, tally: Tally, where: str) -> None:
         """Count a judgement against its causes, if it is a miss."""
         if tally.miss in {None, "backs miscounted"}:
             return
@@ -112,7 +112,7 @@ def for_page(outcome: Outcome) -> Outcome:
     return Declined(Refusal.AGAINST_THE_RULES, text=outcome.on_page(_SET_THE_VIEW))
 
 
-def causes(label: Label, seen: Seen) -> list[Advice]:
+def causes(label: Label, seen: Prediction) -> list[Advice]:
     """The likely causes of one miss, each with its remedy."""
     doubts, view = seen.table.doubts, seen.view
     flipped = Doubt.MIRRORED in doubts or Doubt.NOT_MIRRORED in doubts
@@ -132,7 +132,7 @@ def causes(label: Label, seen: Seen) -> list[Advice]:
     return found
 
 
-def _seat(label: Label, seen: Seen, mirrored: bool) -> Seat | None:
+def _seat(label: Label, seen: Prediction, mirrored: bool) -> Seat | None:
     """The edge from which the labelled row runs left to right, if that can be told."""
     middles = {
         face.card: sum(complex(-x if mirrored else x, y) for x, y in face.outline) / 4
@@ -151,7 +151,7 @@ def _seat(label: Label, seen: Seen, mirrored: bool) -> Seat | None:
     return seat if run and all(step.real > 0 for step in steps) else None
 
 
-def _in_the_picture(label: Label, seen: Seen) -> Advice:
+def _in_the_picture(label: Label, seen: Prediction) -> Advice:
     """The first cause that applies, since low, small or dark cards also measure as blurred."""
     table = seen.table
     doubted = {Doubt.TOO_LOW: Condition.LOW, Doubt.TOO_FAR: Condition.FAR}

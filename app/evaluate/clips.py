@@ -9,14 +9,14 @@ from math import inf
 
 from cheney.evaluate.labels import Label
 from cheney.evaluate.labels.clips import Clip, Stretch
-from cheney.evaluate.readings import Seen
+from cheney.evaluate.readings import Prediction
 from cheney.evaluate.tally import is_right
 from cheney.tricks.cards import JOKER
 
 SLACK = 0.4
 """Seconds by which a label's times may be off."""
 
-OnMiss = Callable[[Label, Seen, bool], None]
+OnMiss = Callable[[Label, Prediction, bool], None]
 """Told of a state that was not found with the last line that stood in it, or of a wrong answer."""
 
 
@@ -46,35 +46,37 @@ class ClipTally:
         return counts | {"delay": round(statistics.median(self.delays), 2) if self.delays else None}
 
 
-def judge_clip(clip: Clip, lines: Iterable[Seen], hand_size: int, on_miss: OnMiss) -> ClipTally:
+def judge_clip(
+    clip: Clip, lines: Iterable[Prediction], hand_size: int, on_miss: OnMiss
+) -> ClipTally:
     """The tally of one clip. `lines` begins with what stands before anything is printed."""
     tally = ClipTally(clips=1)
-    watched = [_Watch(state) for state in clip.states]
+    pending = [_StateScore(state) for state in clip.states]
     for number, (line, following) in enumerate(pairwise(chain(lines, [None]))):
         assert line is not None
         until = inf if following is None else following.time or 0
-        if belied := _belied(clip, line):
+        if against := _contradicting_label(clip, line):
             tally += ClipTally(wrong=1)
-            on_miss(belied, line, True)
-        for watch in [watch for watch in watched if watch.state.start < until]:
-            watch.hear(line, printed=number > 0)
-            if until > watch.state.end + SLACK:
-                watched.remove(watch)
-                tally += watch.tally(hand_size)
-                if watch.found_at is None:
-                    on_miss(watch.state.label, line, False)
+            on_miss(against, line, True)
+        for score in [score for score in pending if score.state.start < until]:
+            score.add(line, printed=number > 0)
+            if until > score.state.end + SLACK:
+                pending.remove(score)
+                tally += score.tally(hand_size)
+                if score.found_at is None:
+                    on_miss(score.state.label, line, False)
     return tally
 
 
-class _Watch:
-    """What the lines that stood during one state came to."""
+class _StateScore:
+    """Scores one labelled state by the lines that were current during it."""
 
     def __init__(self, state: Stretch) -> None:
         self.state = state
         self.found_at: float | None = None
         self._answered = self._spoke = False
 
-    def hear(self, line: Seen, printed: bool) -> None:
+    def add(self, line: Prediction, printed: bool) -> None:
         time = line.time or 0
         self._spoke |= printed and time >= self.state.start
         if printed and Counter(line.table.cards) == Counter(self.state.label.cards):
@@ -94,7 +96,7 @@ class _Watch:
         )
 
 
-def _belied(clip: Clip, line: Seen) -> Label | None:
+def _contradicting_label(clip: Clip, line: Prediction) -> Label | None:
     """The label that shows an answer to be wrong, if there is one."""
     if line.outcome.reason:
         return None

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cheney.evaluate.labels import find_labelled
 from cheney.evaluate.progress import ProgressBar
-from cheney.evaluate.readings import Readings, Seen, states_of
+from cheney.evaluate.readings import Prediction, Readings, states_of
 from cheney.pipeline import Seating
 from cheney.storage.home import write_atomically
 from cheney.tricks.errors import CheneyError
@@ -65,7 +65,7 @@ def _rows(
             yield _row(name, seen)
 
 
-def _row(name: str, seen: Seen) -> list[object]:
+def _row(name: str, seen: Prediction) -> list[object]:
     table = seen.table
     time = "" if seen.time is None else f"{seen.time:.2f}"
     order = "true" if table.row and table.cards else "false"

@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from math import inf
 
 from cheney.evaluate.labels import Label
-from cheney.evaluate.readings import Seen
+from cheney.evaluate.readings import Prediction
 from cheney.evaluate.tally import Tally, judge
 from cheney.round import Check
 from cheney.tricks.five_card.trick import Trick
@@ -19,8 +19,8 @@ _LONGEST_WAIT = 3.0
 
 
 def match_states(
-    labels: list[Label], states: Iterable[Seen], trick: Trick
-) -> Iterator[tuple[Label, Seen, Tally]]:
+    labels: list[Label], states: Iterable[Prediction], trick: Trick
+) -> Iterator[tuple[Label, Prediction, Tally]]:
     """A judgement for each label, and one for each wrong answer given between the labels.
 
     A label is judged on the state most like it among those that stood at its moment, or at any
@@ -29,8 +29,8 @@ def match_states(
     labels = sorted(labels, key=_start)
     ahead = deque(labels)
     ends = {id(label): _end(label, labels) for label in labels}
-    best: list[tuple[Label, Seen]] = []  # for each label whose moment has come and not gone
-    unjudged: list[Seen] = []
+    best: list[tuple[Label, Prediction]] = []  # for each label whose moment has come and not gone
+    unjudged: list[Prediction] = []
     for state, following in pairwise(chain(states, [None])):
         assert state is not None
         until = inf if following is None else following.time or 0
@@ -46,8 +46,8 @@ def match_states(
         best = [pair for pair in best if ends[id(pair[0])] >= until and following is not None]
         wanted = [seen for _, seen in best]
         for seen in unjudged:
-            if seen not in wanted and (belied := _belied(labels, seen, trick)):
-                yield belied, seen, Tally(wrong=1)
+            if seen not in wanted and (against := _contradicting_label(labels, seen, trick)):
+                yield against, seen, Tally(wrong=1)
         unjudged = [seen for seen in unjudged if seen in wanted]
 
 
@@ -65,15 +65,15 @@ def _end(label: Label, labels: list[Label]) -> float:
     return max(latest, label.time + GRACE)
 
 
-def _closer(label: Label, one: Seen, other: Seen, trick: Trick) -> Seen:
-    def likeness(seen: Seen) -> tuple[int, int, int]:
+def _closer(label: Label, one: Prediction, other: Prediction, trick: Trick) -> Prediction:
+    def likeness(seen: Prediction) -> tuple[int, int, int]:
         tally = judge(label, seen.table, seen.outcome, trick)
         return tally.right.part, 2 * tally.recall.part - tally.precision.whole, tally.backs.part
 
     return max(other, one, key=likeness)  # the later of two that are as close
 
 
-def _belied(labels: list[Label], seen: Seen, trick: Trick) -> Label | None:
+def _contradicting_label(labels: list[Label], seen: Prediction, trick: Trick) -> Label | None:
     """The nearest label, if an answer fits neither the label before it nor the one after."""
     time = seen.time or 0
     after = bisect(labels, time, key=_start)

@@ -16,8 +16,8 @@ from cheney.vision.track.settle import Reader
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Seen:
-    """What cheney made of a picture, or of a settled state of a video."""
+class Prediction:
+    """The cards read and the answer given, for a picture or a settled state of a video."""
 
     frame: Frame
     view: View
@@ -26,20 +26,20 @@ class Seen:
     time: float | None = None
 
     @classmethod
-    def of(cls, snapshot: Snapshot) -> "Seen":
+    def of(cls, snapshot: Snapshot) -> "Prediction":
         """The line of a snapshot that has one."""
         shot, line = snapshot.shot, snapshot.line
         assert shot and line
         return cls(shot.frame, snapshot.view, line.table, line.outcome, line.time)
 
 
-def states_of(snapshots: Iterable[Snapshot]) -> Iterator[Seen]:
+def states_of(snapshots: Iterable[Snapshot]) -> Iterator[Prediction]:
     """A video's lines, after an empty table that stands until anything settles."""
     for number, snapshot in enumerate(snapshots):
         if number == 0 and snapshot.shot:
-            yield Seen(snapshot.shot.frame, snapshot.view, Table(), words.MOVING, 0.0)
+            yield Prediction(snapshot.shot.frame, snapshot.view, Table(), words.MOVING, 0.0)
         if snapshot.line:
-            yield Seen.of(snapshot)
+            yield Prediction.of(snapshot)
 
 
 class Stopwatch:
@@ -78,5 +78,5 @@ class Readings:
         with self.loading.lap():
             return load_picture(path)
 
-    def of_picture(self, path: Path, seating: Seating) -> Seen:
-        return Seen.of(self.pipeline(seating).still(self.load(path)))
+    def of_picture(self, path: Path, seating: Seating) -> Prediction:
+        return Prediction.of(self.pipeline(seating).still(self.load(path)))

@@ -11,7 +11,7 @@ from cheney.evaluate.confusion import Pair, pairs
 from cheney.evaluate.labels import Label
 from cheney.evaluate.labels.clips import Clip
 from cheney.evaluate.moments import GRACE, match_states
-from cheney.evaluate.readings import Readings, Seen
+from cheney.evaluate.readings import Prediction, Readings
 from cheney.evaluate.tally import Tally, judge
 from cheney.tricks.results import Json
 from cheney.vision.sources.inputs import FileError, Report, printable
@@ -22,7 +22,7 @@ class Scored:
     """One judgement. It holds a whole frame, so let go of it before the next is made."""
 
     label: Label
-    seen: Seen
+    seen: Prediction
     tally: Tally
     where: str
     """The file's name, and in a video the time."""
@@ -57,7 +57,7 @@ class Scoresheet:
     def clip_total(self) -> ClipTally:
         return sum(self.clip_folders.values(), ClipTally())
 
-    def add_picture(self, folder: Path, label: Label, seen: Seen) -> None:
+    def add_picture(self, folder: Path, label: Label, seen: Prediction) -> None:
         """Judge one picture."""
         self._add(folder, label, seen, judge(label, seen.table, seen.outcome, self.readings.trick))
 
@@ -65,7 +65,7 @@ class Scoresheet:
         self,
         folder: Path,
         labels: Sequence[Label],
-        states: Iterable[Seen],
+        states: Iterable[Prediction],
         seconds_read: Callable[[], float],
     ) -> None:
         """Judge a video by its labelled moments, as its states go by."""
@@ -80,11 +80,11 @@ class Scoresheet:
             else:
                 self._add(folder, label, seen, tally)
 
-    def add_clip(self, folder: Path, clip: Clip, states: Iterable[Seen]) -> None:
+    def add_clip(self, folder: Path, clip: Clip, states: Iterable[Prediction]) -> None:
         """Judge a video by its labelled stretches, as its states go by."""
         trick = self.readings.trick
 
-        def missed(label: Label, seen: Seen, wrong: bool) -> None:
+        def missed(label: Label, seen: Prediction, wrong: bool) -> None:
             read = judge(label, seen.table, seen.outcome, trick)
             tally = Tally(wrong=1) if wrong else replace(read, wrong=0)
             self._tell(label, seen, tally, of_clip=True)
@@ -108,13 +108,13 @@ class Scoresheet:
         clips = [{"folder": str(path), **t.figures()} for path, t in self.clip_folders.items()]
         return {**self.clip_total.figures(), **fields, "clip_folders": clips}
 
-    def _add(self, folder: Path, label: Label, seen: Seen, tally: Tally) -> None:
+    def _add(self, folder: Path, label: Label, seen: Prediction, tally: Tally) -> None:
         self.folders[folder] += tally
         if tally.photos:
             self.confusion.update(pairs(label.cards, seen.table.cards))
         self._tell(label, seen, tally, of_clip=False)
 
-    def _tell(self, label: Label, seen: Seen, tally: Tally, of_clip: bool) -> None:
+    def _tell(self, label: Label, seen: Prediction, tally: Tally, of_clip: bool) -> None:
         when = "" if seen.time is None else f" at {seen.time or label.time or 0:.1f} s"
         where = self._name_of(label.path) + when
         self.changes.add(label, seen, tally, where)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cheney.evaluate.labels import Labelled
 from cheney.evaluate.progress import ProgressBar
-from cheney.evaluate.readings import Seen, states_of
+from cheney.evaluate.readings import Prediction, states_of
 from cheney.evaluate.scoresheet import Scoresheet
 from cheney.pipeline import Seating
 from cheney.tricks.errors import CheneyError
@@ -52,7 +52,7 @@ class FolderScorer:
             self.report(error)
         self.progress.advance()
 
-    def _states(self, path: Path) -> Iterator[Seen]:
+    def _states(self, path: Path) -> Iterator[Prediction]:
         pipeline = self.sheet.readings.pipeline(self.seating_for(path))
         return states_of(pipeline.play(self._shots(path)))
 

@@ -9,7 +9,7 @@ from cheney.evaluate import wording
 from cheney.evaluate.advice import Remedy
 from cheney.evaluate.labels import Label, NoLabelsError, find_labelled
 from cheney.evaluate.labels.clips import Clip
-from cheney.evaluate.readings import Readings, Seen, states_of
+from cheney.evaluate.readings import Prediction, Readings, states_of
 from cheney.evaluate.report import ReportPage
 from cheney.evaluate.scoresheet import Scored, Scoresheet
 from cheney.home.drop_folder import DropFolder
@@ -41,7 +41,7 @@ class DropScores:
 
     def score_picture(self, path: Path, snapshot: Snapshot) -> str | None:
         """Judge a picture that has been read, and give its mark if it is labelled."""
-        self._marks, seen = [], Seen.of(snapshot)
+        self._marks, seen = [], Prediction.of(snapshot)
         outcome = Round(self._sheet.readings.trick).seeing(seen.table).outcome
         for folder, label in self._labels.get(path, ()):
             self._sheet.add_picture(folder, label, replace(seen, outcome=outcome))
@@ -52,7 +52,7 @@ class DropScores:
         labels, clips = self._labels.get(path, []), self._clips.get(path, [])
         self._marks = [RIGHT] * len(clips)
         follower = Pipeline(None, Round(self._sheet.readings.trick))
-        states: Iterable[Seen] = states_of(map(follower.follow, snapshots))
+        states: Iterable[Prediction] = states_of(map(follower.follow, snapshots))
         if bool(labels) + len(clips) > 1:
             states = list(states)
         if labels:

@@ -52,7 +52,7 @@ def find_labelled(
     With `replay`, the labels of a recording are put on its video instead of its stills.
     """
     for path in expanded(paths):
-        search = _Search(report, remark, replay)
+        search = _LabelSearch(report, remark, replay)
         found = [each for each in search.under(path) if each.labels or each.clips]
         yield from found
         scored = {label.path.resolve() for each in found for label in each.labels}
@@ -73,8 +73,8 @@ def _class_files(files: list[Path]) -> list[Path]:
     return [file for file in found if file.suffix.lower() in {".yaml", ".yml"}] or found
 
 
-class _Search:
-    """One walk down from one path."""
+class _LabelSearch:
+    """Finds the labels under one path, and counts their faults."""
 
     def __init__(self, report: Report, remark: Callable[[str], None], replay: bool) -> None:
         self._pass_on, self._remark, self._replay = report, remark, replay
@@ -103,19 +103,19 @@ class _Search:
             inputs = list(filter(is_input, files))
             if not is_recording(folder) and not is_recording(folder.parent):
                 self.inputs += inputs  # a recording's video and stills repeat each other
-            ruled = not listed.isdisjoint(folder.parents)
+            covered = not listed.isdisjoint(folder.parents)
             if clip_files := [file for file in files if file.name.lower() == CLIPS_FILE]:
-                ruled = True
+                covered = True
                 listed.add(folder)
                 yield from self._read(clip_files[0])
-            if label_files := self._label_files(files) or ([] if ruled else _class_files(files)):
+            if label_files := self._label_files(files) or ([] if covered else _class_files(files)):
                 listed.add(folder)
                 if len(label_files) == 1:
                     yield from self._read(label_files[0])
                 else:
                     both = " and ".join(file.name for file in label_files[:2])
                     self._report(FileError(folder, f"{both} both hold labels. Name one of them."))
-            elif not ruled:
+            elif not covered:
                 yield Labelled(folder, self._named(inputs))
 
     def _label_files(self, files: list[Path]) -> list[Path]:

@@ -9,7 +9,7 @@ import pytest
 from cheney.demo import scenes
 from cheney.evaluate.advice import Remedies, causes
 from cheney.evaluate.labels import Label
-from cheney.evaluate.readings import Seen
+from cheney.evaluate.readings import Prediction
 from cheney.evaluate.tally import judge
 from cheney.round import answer
 from cheney.tricks.notation import parse_cards
@@ -46,7 +46,7 @@ def seen(read=ROW, frame=FRAME, scale=1, doubts=()):
         outline = tuple((x * scale, y * scale) for x, y in placed.outline())
         faces.append(Sighting(card, 0.9, outline, outline[0]))
     table = Table(tuple(faces), doubts, tuple(faces) or None)
-    return Seen(cv2.resize(frame, None, fx=scale, fy=scale), View(), table, answer(table))
+    return Prediction(cv2.resize(frame, None, fx=scale, fy=scale), View(), table, answer(table))
 
 
 LABEL = Label("a.jpg", parse_cards(ROW), order=True)

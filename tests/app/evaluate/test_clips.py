@@ -7,7 +7,7 @@ from cheney.cli.commands import evaluate as command
 from cheney.cli.main import main
 from cheney.evaluate.clips import judge_clip
 from cheney.evaluate.labels.clips import read_clips
-from cheney.evaluate.readings import Seen
+from cheney.evaluate.readings import Prediction
 from cheney.round import Round
 from cheney.vision.table import Table, View
 from tests.app.evaluate.scripted import Script
@@ -28,7 +28,7 @@ def figures(folder, states, printed, **more):
     (folder / "a.mp4").touch()
     [clip] = read_clips(labelled(folder, states, **more), pytest.fail)
     tables = [(0, Table()), *((time, row(cards)) for time, cards in printed.items())]
-    lines = [Seen(None, View(), t, Round().seeing(t).outcome, time) for time, t in tables]
+    lines = [Prediction(None, View(), t, Round().seeing(t).outcome, time) for time, t in tables]
     found = judge_clip(clip, lines, 5, lambda *miss: None).figures()
     return {name: n for name, n in found.items() if n and name not in ("clips", "states")}
 

@@ -6,7 +6,7 @@ import pytest
 
 from cheney.evaluate.labels.label import label_from
 from cheney.evaluate.moments import match_states
-from cheney.evaluate.readings import Seen
+from cheney.evaluate.readings import Prediction
 from cheney.round import Round
 from cheney.tricks.five_card.variants import CLASSIC
 from cheney.vision.table import View
@@ -24,7 +24,7 @@ def matched(labels, states):
     seen, round = [], Round()
     for time, cards in ({0: ""} | states).items():
         round = round.seeing(row(cards))
-        seen.append(Seen(None, View(), row(cards), round.outcome, time))
+        seen.append(Prediction(None, View(), row(cards), round.outcome, time))
     return sorted(
         (state.time, tally.miss) for _, state, tally in match_states(labels, seen, CLASSIC)
     )
