@@ -18,6 +18,8 @@ from cheney.web.faults import unexpected
 
 
 class LessonStage(StrEnum):
+    """The steps of learning a deck. It ends in one of the last two."""
+
     NAMING = "naming"
     SHOWING = "showing"
     FITTING = "fitting"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cheney.evaluate.advice import for_page
 from cheney.pipeline import Handling, Line, Milestone, Snapshot
-from cheney.round import Reveal
+from cheney.round import Check, Reveal
 from cheney.vision.sources.shots import SourceState
 from cheney.vision.table import Order, Seat
 
@@ -23,7 +23,8 @@ class ShownLine:
 
     @classmethod
     def of(cls, line: Line) -> "ShownLine":
-        cards, outcome = tuple(map(str, line.so_far or line.table.cards)), for_page(line.outcome)
+        outcome, read = for_page(line.outcome), line.so_far or line.table.cards
+        cards = tuple(map(str, outcome.verdict.row if isinstance(outcome, Check) else read))
         as_dealt = line.table.order is Order.DEALT
         return cls(line.time, cards, as_dealt, outcome.reason is None, outcome.headline)
 

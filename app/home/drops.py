@@ -181,6 +181,8 @@ class DropReader:
                     warned.update(warnings(snapshot.shot.frame, snapshot.line.table))
                 self._update(at, seconds=int(snapshot.time), lines=tuple(lines.shown))
                 yield snapshot
+        if self._options.handling is Handling.IN_TURN:
+            warned.discard(Condition.NEAR)  # one card at a time may fill the picture
         self._warnings.update(warned)
         self._update(at, overlay=overlay.name, review=review_page.name if review.rounds else None)
 

@@ -10,6 +10,7 @@ from cheney.pipeline import FirstCard, Handling, Seating, SeatSource, SetSeating
 from cheney.round import Act
 from cheney.round.cue import Cue
 from cheney.round.events import Signalled
+from cheney.round.in_turn import InTurn
 from cheney.round.prompter import cue_for
 from cheney.storage.seating import describe
 from cheney.tricks.notation import parse_card, parse_cards, spell
@@ -80,6 +81,8 @@ class FirstRoundState:
     drawn: bool
     example: WorkedHand
     cue: Cue
+    so_far: tuple[str, ...]
+    """The cards that have been taken, if they come one by one."""
     dealt: bool
     doubted: bool
     """The camera is in doubt, which a check of the set-up might cure."""
@@ -137,6 +140,7 @@ class FirstRound:
             drawn=self._table is not None,
             example=self._example,
             cue=cue_for(round),
+            so_far=tuple(map(str, round.cards.entries)) if isinstance(round.cards, InTurn) else (),
             dealt=round.cards.hand is not None,
             doubted=hitch is not None and isinstance(hitch.code, Doubt),
             ends=tuple(map(str, hitch.cards)) if hitch and hitch.code in ORDER_DOUBTS else (),

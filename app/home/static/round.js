@@ -73,7 +73,7 @@ function dealFive({ drawn, one_by_one }) {
 }
 
 function step(round) {
-  const { cue, action, dealt, as_magician, drawn } = round;
+  const { cue, action, dealt, as_magician, drawn, so_far } = round;
   if (action === "reveal") {
     return [
       heading("The row is read"),
@@ -83,7 +83,8 @@ function step(round) {
   }
   if ((as_magician || !dealt) && cue.tone === "wait") {
     const start = as_magician ? layTheExample(round) : dealFive(round);
-    return [start, !drawn && paragraph(cue.why, "quiet")];
+    const taken = so_far.length > 0 && paragraph(`Taken so far: ${so_far.join(" ")}`, "good");
+    return [start, taken, !drawn && paragraph(cue.why, "quiet")];
   }
   return [
     heading(cue.headline, cue.tone),

@@ -1,6 +1,8 @@
 """The home page's server side."""
 
 import json
+import shutil
+from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import quote
 
@@ -176,6 +178,30 @@ def test_the_first_round_is_played_in_the_chosen_routine_and_convention(served, 
         served.send("go-on")
     guide = served.until(lambda state: state["guide"]["revealed"])["guide"]
     assert (guide["revealed"], guide["example"]["row"]) == ("9S", ["3S", "7C", "AH", "KD"])
+
+
+def test_the_first_round_takes_cards_one_by_one_and_needs_no_seat(served, camera):
+    answered()
+    served.choose("camera", camera.url)
+    served.choose("handling", "in-turn")
+    served.send("guide", value="round")
+    for card in ("3S", "KD", "7C", "AH"):
+        camera.show(scene(row(card), SIZE))
+        served.until(lambda state, card=card: state["guide"] and card in state["guide"]["so_far"])
+    served.send("go-on")
+    assert served.until(lambda state: state["guide"]["revealed"])["guide"]["revealed"] == "9S"
+
+
+def test_a_deck_is_not_learned_over_another_without_the_users_word(served, camera, home):
+    shutil.copytree(Path(__file__).parents[2] / "released/home/decks", home / "decks")
+    served.choose("camera", camera.url)
+    served.send("guide", value="learn")
+    served.until(lambda state: state["guide"])
+    assert "cannot name a deck" in served.refusal("name-deck", name="../up", replace=False)
+    served.send("name-deck", name=" Drawn ", replace=False)
+    assert served.until(lambda state: state["guide"]["taken"])["guide"]["stage"] == "naming"
+    served.send("name-deck", name="drawn", replace=True)
+    served.until(lambda state: state["guide"]["stage"] == "showing")
 
 
 def test_a_camera_is_previewed_and_is_waited_for_when_it_is_unplugged(monkeypatch):

@@ -156,6 +156,7 @@ def test_quitting_turns_this_browsers_camera_off(visit, lens):
         track = page.evaluate_handle(f"{video}.srcObject.getVideoTracks()[0]")
         click(page, "Quit cheney")
         wait_for(lambda: track.evaluate("track => track.readyState") == "ended")
+        wait_for(lambda: started.process.poll() == 0)
 
 
 def test_on_a_phone_a_photo_is_chosen_and_read_and_no_view_is_too_wide(visit, tmp_path):
