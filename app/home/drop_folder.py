@@ -80,6 +80,7 @@ class DropFolder:
     def delete(self) -> None:
         """Delete the folder."""
         self._lock.release()
+        shutil.rmtree(self._root, ignore_errors=True)  # on Windows, Ctrl-C ends the child too
         self._cleaner.communicate()
 
 

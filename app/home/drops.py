@@ -117,6 +117,7 @@ class DropReader:
             scores = DropScores(self._folder, self._readings, page)
             for at, path in enumerate(paths):
                 self._read_file(at, path, scores)
+            self._check_wanted()
             if scores.finish(self._options.trick.name):
                 self.report = replace(self.report, verdict=scores.verdict, scores=scores_page.name)
         remedies = scores.remedies
@@ -181,6 +182,10 @@ class DropReader:
                     warned.update(warnings(snapshot.shot.frame, snapshot.line.table))
                 self._update(at, seconds=int(snapshot.time), lines=tuple(lines.shown))
                 yield snapshot
+        if video.cut_off_at is not None:
+            self._update(
+                at, fault=f"It is cut off after {video.cut_off_at:.1f} s, and read that far."
+            )
         if self._options.handling is Handling.IN_TURN:
             warned.discard(Condition.NEAR)  # one card at a time may fill the picture
         self._warnings.update(warned)

@@ -100,6 +100,13 @@ def test_whatever_fails_the_reading_ends_with_a_message(served, files, monkeypat
     assert "unexpected error (ZeroDivisionError)" in json.dumps(report)
 
 
+def test_a_video_that_breaks_off_is_read_that_far_and_says_so(served, files):
+    files.video(files.folder / "whole.avi", [row(ROW)], seconds_each=6)
+    whole = (files.folder / "whole.avi").read_bytes()
+    (video,) = served.drop([("cut.avi", whole[: len(whole) * 2 // 3])])["files"]
+    assert video["overlay"] and "9S" in words(video)[0] and "cut off after" in video["fault"]
+
+
 def test_wrong_answers_lead_the_summary_with_a_cure_that_names_no_flag(served, tmp_path):
     rows = (ROW, "7S QH 8C 3D")
     report = served.drop([(f"set/{cards}.jpg", upside_down(cards)) for cards in rows])
