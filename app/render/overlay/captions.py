@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from cheney.render.drawing.shapes import Colour
 from cheney.render.overlay.style import BLUE, GOLD, ORANGE, PAPER
 from cheney.round import Assist, Check, Declined, Folding, Outcome, Reveal
+from cheney.round.refusals import Refusal
 from cheney.tricks.cards import Card, Joker, Slot
 from cheney.tricks.results import Layout, Reading
 from cheney.vision.table import Sighting, Table
@@ -48,7 +49,7 @@ class Caption:
 
 def marks_for(table: Table, outcome: Outcome | None) -> list[Mark]:
     """A mark for every card on the table, the most important last."""
-    special = {mark.seen: mark for mark in _special_marks(outcome)}
+    special = {mark.seen: mark for mark in _special_marks(outcome) if mark.seen in table.sightings}
     plain = [
         Mark(seen) if seen.card or seen.face_down else Mark(seen, ORANGE, "?")
         for seen in table.sightings
@@ -60,6 +61,9 @@ def marks_for(table: Table, outcome: Outcome | None) -> list[Mark]:
 def caption_for(outcome: Outcome) -> Caption:
     """The answer and the reasoning, or the reason why there is none."""
     match outcome:
+        case Declined(Refusal.WANTS_NEXT_CARD):
+            row = tuple(StripCard(card) for card in outcome.cards[-4:])
+            return Caption(ORANGE, "", outcome.reason, row, sign="?")
         case Declined():
             return Caption(ORANGE, "", outcome.reason, sign="?")
         case Assist(layout, reading):

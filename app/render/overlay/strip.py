@@ -28,8 +28,8 @@ def draw_strip(caption: Caption, width: int, picture_height: int) -> Frame:
     strip[: max(2, round(0.45 * unit))] = caption.colour
     margin = round((width - columns * unit) / 2)
     inner = strip[:, margin : width - margin]
-    if caption.hidden:
-        _draw_cards(inner, caption, caption.hidden, unit)
+    if caption.row or caption.hidden:
+        _draw_cards(inner, caption, unit)
         left, top = (0, _BLOCK_HEIGHT - 1) if stacked else (_BLOCK_WIDTH + 1, 0)
     else:
         _draw_sign(inner, caption, _BLOCK_WIDTH / 2 if stacked else 9, unit)
@@ -38,7 +38,7 @@ def draw_strip(caption: Caption, width: int, picture_height: int) -> Frame:
     return strip
 
 
-def _draw_cards(strip: Frame, caption: Caption, hidden: StripCard, unit: float) -> None:
+def _draw_cards(strip: Frame, caption: Caption, unit: float) -> None:
     start = 2 + (4 - len(caption.row)) * 4.1
     for place, tile in enumerate(caption.row):
         left = start + 8.2 * place
@@ -46,6 +46,8 @@ def _draw_cards(strip: Frame, caption: Caption, hidden: StripCard, unit: float) 
         write(strip, str(place + 1), (middle, 2.5 * unit), 2.6 * unit, BLUE, centred=True)
         _draw_tile(strip, tile, left * unit, 4.3 * unit, 7.2 * unit, 9.6 * unit)
         write(strip, tile.role, (middle, 15.8 * unit), 2.6 * unit, QUIET, centred=True)
+    if not (hidden := caption.hidden):
+        return
     left, top, right, bottom = (value * unit for value in (37.2, 1.6, 48.6, 16.9))
     fill(strip, rounded_box(left, top, right, bottom, 1.4 * unit), caption.colour)
     rim = 0.5 * unit

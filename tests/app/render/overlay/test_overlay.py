@@ -7,8 +7,9 @@ from cheney.render.drawing.lettering import glyphs
 from cheney.render.overlay import draw_overlay
 from cheney.render.overlay.captions import caption_for, marks_for
 from cheney.render.overlay.style import GOLD, NIGHT, with_signs
-from cheney.round import answer
+from cheney.round import Declined, answer
 from cheney.round.doubts import ADVICE
+from cheney.round.refusals import Refusal
 from cheney.round.words import against_the_rules
 from cheney.tricks.five_card.variants import make_trick
 from cheney.tricks.notation import parse_cards
@@ -111,3 +112,13 @@ def test_any_picture_gets_a_strip_of_one_size_that_holds_the_longest_reason(shap
 def test_suit_signs_are_drawn_and_only_cards_are_respelled():
     assert with_signs("Swap 10H and AS, as HML says") == "Swap 10♥ and A♠, as HML says"
     assert len({glyphs(sign, 30, 700).tobytes() for sign in "♣♦♥♠?"}) == 5
+
+
+def test_cards_shown_in_turn_stand_in_the_strip_and_are_not_marked_where_they_are_not():
+    so_far = Declined(Refusal.WANTS_NEXT_CARD, tuple(parse_cards("3S KD")))
+    assert [str(tile.slot) for tile in caption_for(so_far).row] == ["3S", "KD"]
+    strips = (
+        draw_overlay(GREY, Table(), each)[720:] for each in (so_far, replace(so_far, cards=()))
+    )
+    assert not np.array_equal(*(strip[:, :600] for strip in strips))
+    assert marks_for(Table(), answer(builders.row("3S KD 7C AH"))) == []
