@@ -190,7 +190,7 @@ def _shots(pairs: Iterable[object]) -> Iterator[Shot]:
 
 def vetted_shot(seconds: object, frame: object, last: Shot | None) -> Shot:
     """A copy of a caller's frame, who may fill the same array again, at a time after the last."""
-    if not (isinstance(seconds, Real) and seconds < _LATEST and -seconds < _LATEST):
+    if not (isinstance(seconds, Real) and seconds < _LATEST and not seconds <= -_LATEST):
         raise wrong("seconds", "a finite number", seconds)
     if last and float(seconds) < last.time:
         raise ArgumentError(f"seconds must not go back, as from {last.time} to {seconds}.")
