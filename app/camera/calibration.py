@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from cheney.camera.conditions import warnings
 from cheney.pipeline import Snapshot
+from cheney.pipeline.order import describe
 from cheney.round.cue import Cue, Place, Tone
 from cheney.round.doubts import ADVICE
-from cheney.storage.seating import describe
 from cheney.tricks.cards import Card
 from cheney.vision.table import CAMERA_DOUBTS, Doubt, Frame, Seat, Sighting, Table, Vantage, View
 

@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from cheney.camera.calibration import Calibration
 from cheney.perform.presentation import Presentation
 from cheney.pipeline import Snapshot
+from cheney.pipeline.order import describe
 from cheney.round import Act, Declined, Outcome, Round
 from cheney.round.cue import Cue, Tone
 from cheney.round.events import Intake
@@ -14,7 +15,6 @@ from cheney.round.outcomes import Check
 from cheney.round.patter import Pace, Patter
 from cheney.round.position import Phase
 from cheney.round.prompter import cue_for
-from cheney.storage.seating import describe
 from cheney.tricks.cards import JOKER
 from cheney.tricks.five_card.mending import gentlest
 from cheney.vision.sources.shots import SourceState

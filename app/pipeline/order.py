@@ -277,6 +277,12 @@ class RowOrder:
             self._check_at = self._time + _RECHECK_AFTER if moved else math.inf
 
 
+def describe(view: View) -> str:
+    """The view in a sentence."""
+    mirrored = "mirrored, and is flipped back" if view.mirrored else "not mirrored"
+    return f"Rows are read from the {view.seat} edge of the picture, which is {mirrored}."
+
+
 def _place(seen: Sighting, mirrored: bool) -> complex:
     if seen.place:
         return complex(*seen.place)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cheney.pipeline import Seating, SeatSource, Snapshot
+from cheney.pipeline.order import describe as describe
 from cheney.storage.recording import recorded_seating
 from cheney.storage.settings import SettingsError, editing_settings, read_settings
 from cheney.vision.background import Background
@@ -136,12 +137,6 @@ def keeping(key: str, report: Callable[[str], None] | None = None) -> Callable[[
                 report(f"The calibration holds for now, but was not saved: {cause}")
 
     return keep
-
-
-def describe(view: View) -> str:
-    """The view in a sentence."""
-    mirrored = "mirrored, and is flipped back" if view.mirrored else "not mirrored"
-    return f"Rows are read from the {view.seat} edge of the picture, which is {mirrored}."
 
 
 def _entry(seating: Seating) -> dict[str, object]:
