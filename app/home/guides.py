@@ -7,12 +7,12 @@ from cheney.camera.calibration import Calibration
 from cheney.camera.live import Listener, Live
 from cheney.demo.table import DrawnTable
 from cheney.pipeline import FirstCard, Handling, Seating, SeatSource, SetSeating, Snapshot
+from cheney.pipeline.order import describe
 from cheney.round import Act
 from cheney.round.cue import Cue
 from cheney.round.events import Signalled
 from cheney.round.in_turn import InTurn
 from cheney.round.prompter import cue_for
-from cheney.storage.seating import describe
 from cheney.tricks.notation import parse_card, parse_cards, spell
 from cheney.vision.table import ORDER_DOUBTS, Doubt
 from cheney.web.channel import Command, CommandError

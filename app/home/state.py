@@ -17,7 +17,8 @@ from cheney.home.deck_lesson import LessonState
 from cheney.home.drop_report import DropReport
 from cheney.home.guides import CheckState, FirstRoundState
 from cheney.home.runner import Activity, Runner
-from cheney.storage.seating import describe, recall
+from cheney.pipeline.order import describe
+from cheney.storage.seating import recall
 from cheney.tricks.errors import CheneyError
 from cheney.vision.sources.addresses import public_name
 from cheney.vision.sources.shots import SourceState
