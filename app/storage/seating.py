@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from cheney.pipeline import Seating, SeatSource, Snapshot
-from cheney.pipeline.order import describe as describe
 from cheney.storage.recording import recorded_seating
 from cheney.storage.settings import SettingsError, editing_settings, read_settings
 from cheney.vision.background import Background
