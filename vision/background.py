@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 
 import cv2
@@ -26,7 +27,17 @@ _BLANK, _TEXTURED, _CHANGED = 0.002, 0.015, 0.12
 """Differences of log brightness: a camera's noise, clear texture, and another thing in a cell."""
 _FEWEST_TEXTURED, _FEWEST_CHANGED = 12, 8
 """With fewer textured tiles there is little to go by, and so many changed cells are a mismatch."""
+_UPHEAVAL = 25  # levels of a pixel
 _TILE_CORRELATION, _TILE_CHANGE = 0.6, 0.08
+
+
+class Likeness(Enum):
+    """What two backgrounds say about the camera."""
+
+    MOVED = auto()
+    UNDECIDED = auto()
+    """They are alike, but so blank or so symmetric that they would be from another side too."""
+    SAME = auto()
 
 
 @dataclass(frozen=True)
@@ -55,22 +66,25 @@ class Background:
         cells[cv2.dilate(covered, _NEIGHBOURS) > 0] = 0
         return cls(size[0], cells.tobytes())
 
-    def matches(self, other: "Background") -> bool:
-        """Whether the camera may have stayed where it was, give or take a nudge.
+    def compare(self, other: "Background") -> Likeness:
+        """Whether the camera has stayed where it was, give or take a nudge.
 
         It has not if the picture fits better turned, or no better than by chance, or if most of
-        its texture is new. A blank cloth that fills the picture matches from any side.
+        its texture is new.
         """
         if (self.width < SIDE) != (other.width < SIDE):  # one is upright, and one on its side
-            return False
+            return Likeness.MOVED
         fit, warp = self._best_fit(other, _SLIGHT_TURNS)
         known, _, detail = self._layers
         if fit < _CHANCE and (np.abs(detail) > _BLANK).sum() > known.sum() / 2:
-            return False
+            return Likeness.MOVED
         turns = [*_QUARTER_TURNS, *(_OTHER_TURNS if fit < _CLOSE else ())]
-        if self._best_fit(other, turns)[0] > max(_CHANCE, fit + _MARGIN):
-            return False
-        return _tiles_match([_warped(layer, warp) for layer in self._layers], other._layers)
+        turned_fit = self._best_fit(other, turns)[0]
+        if turned_fit > max(_CHANCE, fit + _MARGIN):
+            return Likeness.MOVED
+        tiles = _compare_tiles([_warped(layer, warp) for layer in self._layers], other._layers)
+        is_distinct = fit > max(_CHANCE, turned_fit + _MARGIN)
+        return Likeness.UNDECIDED if tiles is Likeness.SAME and not is_distinct else tiles
 
     @cached_property
     def _layers(self) -> tuple[Layer, Layer, Layer]:
@@ -107,8 +121,17 @@ class Background:
         return max(fits, key=lambda fit: fit[0])
 
 
-def _tiles_match(before: Sequence[Layer], after: Sequence[Layer]) -> bool:
-    """Whether half of the textured tiles are as they were. People and things move in the rest."""
+def is_upheaval(before: Frame, after: Frame) -> bool:
+    """Whether most of the picture has changed, as when a camera is covered or carried."""
+    if before.shape != after.shape:
+        return True
+    step = max(1, max(before.shape) // SIDE)
+    difference = np.abs(before[::step, ::step].astype(int) - after[::step, ::step]).max(axis=2)
+    return bool((difference > _UPHEAVAL).mean() > 0.5)
+
+
+def _compare_tiles(before: Sequence[Layer], after: Sequence[Layer]) -> Likeness:
+    """Half of the textured tiles must be as they were. People and things move in the rest."""
     known = ((before[0] > 0.99) & (after[0] > 0.99)).astype(np.float32)
 
     def by_tile(values: Layer) -> Layer:
@@ -117,7 +140,7 @@ def _tiles_match(before: Sequence[Layer], after: Sequence[Layer]) -> bool:
     cells = by_tile(known)
     shown = cells >= _TILE**2 / 3
     if not shown.any():
-        return True
+        return Likeness.UNDECIDED
     # A cell has changed if it is unlike all its neighbours, once the exposure is allowed for.
     exposed = after[1] - np.median((after[1] - before[1])[known > 0])
     lightest = cv2.dilate(np.where(known, before[1], -np.inf), _NEIGHBOURS)
@@ -130,12 +153,19 @@ def _tiles_match(before: Sequence[Layer], after: Sequence[Layer]) -> bool:
     correlated = shared > _TILE_CORRELATION * np.sqrt(was * now)
     textured = np.maximum(was, now) > _TEXTURED**2
     fewer = min(int((power > _TEXTURED**2).sum()) for power in (was, now))
+    unchanged = changed < _TILE_CHANGE
+    alike = textured & correlated & unchanged
     if fewer < _FEWEST_TEXTURED:
         # An arm or a glass may be new if the cloth's own weave is recognised.
         woven = (correlated & ~textured).sum() > 0.75 * (~textured).sum()
-        return bool(woven or unlike.sum() < _FEWEST_CHANGED)
-    alike = textured & correlated & (changed < _TILE_CHANGE)
-    return bool(alike.sum() >= fewer / 2)
+        if not woven and unlike.sum() >= _FEWEST_CHANGED:
+            return Likeness.MOVED
+    elif alike.sum() < fewer / 2:
+        return Likeness.MOVED
+    # A table's edge looks the same from every side, so it takes more than that to be sure.
+    nearly_all = fewer >= _FEWEST_TEXTURED and alike.sum() >= 0.9 * textured.sum()
+    recognised = nearly_all or not textured.any() or (correlated & unchanged).mean() > 2 / 3
+    return Likeness.SAME if recognised else Likeness.UNDECIDED
 
 
 def _local_mean(values: Layer, known: Layer, sigma: float) -> Layer:

@@ -14,7 +14,7 @@ from enum import Enum, auto
 
 from cheney.round.deal import Entry, RoundError
 from cheney.tricks.cards import DOWN
-from cheney.vision.background import Background
+from cheney.vision.background import Background, Likeness, is_upheaval
 from cheney.vision.table import ORDER_DOUBTS, Doubt, Frame, Order, Seat, Sighting, Table, View
 
 _HEADINGS = {Seat.BOTTOM: 0, Seat.LEFT: 90, Seat.TOP: 180, Seat.RIGHT: 270}
@@ -54,7 +54,7 @@ class Seating:
     disputed: bool = False
     """A row has since been dealt from the other end."""
     moved: bool = False
-    """The camera now sees another background."""
+    """The background is another, or cannot show that the camera stayed put while unwatched."""
     changes: tuple[tuple[float, Seat], ...] = ()
     """For a recording: the times from which each later seat holds."""
 
@@ -129,6 +129,8 @@ class RowOrder:
         self._before_deal, self._dealt_at = seating, 0.0
         self._check_at = self._retake_at = math.inf
         """When to compare the background, and when to take it again with the hands away."""
+        self._watched: Frame | None = None
+        """A frame from when the calibration last held, unless the picture has broken off since."""
 
     def ordered(self, table: Table) -> Table:
         """The table as the round should read it. This changes nothing."""
@@ -146,6 +148,8 @@ class RowOrder:
 
     def note(self, table: Table, frame: Frame | None, time: float) -> None:
         """Take the table that stands, as the tracker gave it, and a frame that shows it if any."""
+        if frame is not None and frame is not self._frame and self._watched is not None:
+            self._watched = None if is_upheaval(self._watched, frame) else self._watched
         self._frame, self._time = frame, time
         line = _Line.of(table, self.seating.view.mirrored)
         if line and (len(line.cards) < _FEWEST_CARDS or table.order is Order.FAN):
@@ -168,12 +172,12 @@ class RowOrder:
     def set_seating(self, seating: Seating) -> None:
         """Take the performer's word for the seat. The row in view teaches nothing against it."""
         self.seating = self._before_deal = seating
-        self._in_view = self._last_row = None
+        self._in_view = self._last_row = self._watched = None
         self._questioned = None if seating.known else self._deal
 
     def lose(self) -> None:
         """The picture is lost, and the camera may be moved before it is back."""
-        self._in_view = self._chosen = self._deal = self._frame = None
+        self._in_view = self._chosen = self._deal = self._frame = self._watched = None
 
     def choose_first(self, card: Entry, table: Table) -> None:
         """Take the performer's word for which end card comes first, and calibrate by it.
@@ -264,6 +268,7 @@ class RowOrder:
         background = None if self._frame is None else Background.of(self._frame, table.sightings)
         self.seating = Seating(view, SeatSource.STORED, round(line.heading, 1), background)
         self._check_at, self._retake_at = math.inf, self._time + _HANDS_AWAY_AFTER
+        self._watched = self._frame
 
     def _check_background(self, frame: Frame, table: Table) -> None:
         """Compare it once for each row, and again and again while it does not match."""
@@ -271,8 +276,12 @@ class RowOrder:
         if seating.background is None or self._time >= self._retake_at:
             self.seating = replace(seating, background=Background.of(frame, table.sightings))
             self._check_at = self._retake_at = math.inf
+            self._watched = frame
         elif self._time >= self._check_at:
-            moved = not seating.background.matches(Background.of(frame, table.sightings))
+            likeness = seating.background.compare(Background.of(frame, table.sightings))
+            unwatched = likeness is Likeness.UNDECIDED and self._watched is None
+            moved = likeness is Likeness.MOVED or unwatched
+            self._watched = self._watched if moved else frame
             self.seating = replace(seating, moved=moved)
             self._check_at = self._time + _RECHECK_AFTER if moved else math.inf
 

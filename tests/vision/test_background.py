@@ -7,7 +7,7 @@ import pytest
 from benchmarks.filming import noisy
 from benchmarks.studio import Studio, Tableau
 from cheney.demo.scenes import Arm, row, scene
-from cheney.vision.background import Background
+from cheney.vision.background import Background, Likeness
 from datasets.scenes.pinhole import POSES
 from tests.vision.staging import table_of
 
@@ -30,13 +30,13 @@ def felt(cards="3S KD 7C AH", spoil=lambda frame: frame, arm=None):
     ids=["other cards", "dimmer", "noisy", "an arm"],
 )
 def test_felt_is_recognised_by_its_nap(later):
-    assert felt().matches(felt(**later))
+    assert felt().compare(felt(**later)) is Likeness.SAME
 
 
 @pytest.mark.parametrize("quarters", [1, 2, 3])
 def test_felt_is_not_recognised_once_the_picture_has_turned(quarters):
     turned = np.ascontiguousarray(np.rot90(scene([], SIZE), quarters))
-    assert not felt().matches(Background.of(turned, ()))
+    assert felt().compare(Background.of(turned, ())) is Likeness.MOVED
 
 
 @pytest.mark.parametrize("name", POSES)
@@ -47,10 +47,10 @@ def test_a_camera_is_known_after_a_restart_but_not_from_another_side(name):
         frame = studio.film(Tableau([], None, replace(pose, **moved)))
         return Background.of(noisy(frame, number), ())
 
-    assert seen(0).matches(seen(1))
-    assert not any(seen(0).matches(seen(1, bearing=bearing)) for bearing in (110, 200, 290))
+    assert seen(0).compare(seen(1)) is not Likeness.MOVED
+    assert {seen(0).compare(seen(1, bearing=b)) for b in (110, 200, 290)} == {Likeness.MOVED}
 
 
-def test_a_blank_picture_tells_nothing_against_a_calibration():
+def test_a_blank_picture_decides_nothing():
     blank = Background.of(np.full((90, 160, 3), 90, np.uint8), ())
-    assert blank.matches(blank)
+    assert blank.compare(blank) is Likeness.UNDECIDED

@@ -175,6 +175,17 @@ def test_a_stored_calibration_holds_in_a_later_run_unless_the_camera_has_turned(
     )
 
 
+@pytest.mark.parametrize("event", [None, "lost", "covered", "restarted"])
+def test_over_a_blank_cloth_a_calibration_holds_only_while_the_picture_is_undisturbed(event):
+    blank = np.full_like(FELT, 120)
+    order = tapped(blank)
+    order.note(Table(), np.zeros_like(blank) if event == "covered" else blank.copy(), 0)
+    if event == "lost":
+        order.lose()
+    order = RowOrder(order.seating) if event == "restarted" else order
+    assert read(order, lying(OTHER, 180), frame=blank.copy()) == (UNKNOWN if event else OTHER)
+
+
 def test_a_seat_that_was_stored_with_no_background_holds():
     update_settings(views={"cam": {"seat": "top", "mirrored": False}})
     assert read(RowOrder(stored.seating_of("cam")), lying(BACKWARDS), frame=FELT) == ROW
