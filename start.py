@@ -215,7 +215,8 @@ def require_suitable_python(words: list[str]) -> None:
     newest = NEWEST_ON_OLDER_MACS if is_older_mac() else NEWEST
     if suits(newest):
         return
-    if other := other_python(newest):
+    other = other_python(newest)
+    if other:
         hand_over([*other, str(ROOT / "start.py"), *words])
     stop(
         f"On this computer cheney needs a 64-bit Python from 3.{OLDEST} to 3.{newest}, and "
@@ -239,7 +240,8 @@ def main(words: list[str]) -> NoReturn:
             f"cheney cannot be set up in {ROOT} ({error}). Close any other window of cheney, or "
             "put the whole of cheney's folder in your home folder, and start again."
         )
-    if packages := system_packages(testing):
+    packages = system_packages(testing)
+    if packages:
         install_system_packages(packages)
     if testing:
         os.chdir(ROOT)

@@ -1,5 +1,6 @@
 """start.py and the launchers, with stand-ins for the systems that they meet."""
 
+import ast
 import importlib.util
 import os
 import shutil
@@ -84,6 +85,10 @@ def test_where_there_are_no_wheels_it_says_what_to_do(
     said = capsys.readouterr().err
     assert advice in said
     assert said.count("\n") == 1
+
+
+def test_an_old_python_can_parse_it_and_so_be_told_what_to_install():
+    assert ast.parse((start.ROOT / "start.py").read_bytes(), feature_version=(3, 7)).body
 
 
 def test_another_installed_python_is_used_if_this_one_will_not_do(computer):
