@@ -191,7 +191,7 @@ def _cue(snapshot: Snapshot, standing: Standing, blind: bool) -> Cue:
     round = snapshot.round
     cue = cue_for(round)
     if cue.ends and snapshot.seating.moved:
-        return replace(cue, detail="The camera has moved. Tap the card that the row starts with.")
+        return replace(cue, detail="The camera may have moved. Tap the card that comes first.")
     if round.revealed and standing is Standing.BUILDING:
         return Cue(Tone.WAIT, "Building up", cue.detail, card=cue.card)
     if blind and not (round.revealed or round.locked):
