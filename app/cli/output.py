@@ -5,6 +5,7 @@ import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 
+from cheney.tricks.errors import CheneyError
 from cheney.vision.sources.inputs import printable
 
 
@@ -37,6 +38,18 @@ def print_answer(
 def complain(problem: object) -> None:
     """Print one line on standard error, whatever characters the user's text brought into it."""
     print(f"cheney: {printable(problem)}", file=sys.stderr, flush=True)
+
+
+class Faults:
+    """Prints each error that leaves out one input, so that the command can go on to the next."""
+
+    def __init__(self) -> None:
+        self.status = 0
+        """The exit status: 2 once there has been an error."""
+
+    def report(self, error: CheneyError) -> None:
+        complain(error)
+        self.status = 2
 
 
 def print_table(rows: Iterable[Sequence[str]], align: str) -> None:

@@ -1,14 +1,13 @@
 """`cheney rehearse` with its page: the camera if there is one, the server and the browser."""
 
 import argparse
-import time
 from contextlib import ExitStack, suppress
 
 from cheney.camera.live import Live
 from cheney.cli.output import complain, print_json
 from cheney.cli.recognition import recogniser_from
 from cheney.cli.rehearse_terminal import grade_text
-from cheney.cli.watching import camera_page, live_from, until_stopped
+from cheney.cli.serving import announce, camera_page, live_from, until_stopped
 from cheney.pipeline import Snapshot
 from cheney.rehearse.attempt import GradedRound
 from cheney.rehearse.classroom import CLASS_PAGE
@@ -21,7 +20,6 @@ from cheney.storage.learners import Learner
 from cheney.tricks.five_card.skills import Skill
 from cheney.tricks.notation import json_of, spell
 from cheney.vision.sources.shots import SourceError, SourceState
-from cheney.web.network import open_in_browser
 from cheney.web.server import Server
 
 _FIRST_CAMERA = "0"
@@ -36,16 +34,14 @@ def serve(
         server = stack.enter_context(Server(options.port, options.lan))
         live = None if options.no_camera else _camera(options, sitting)
         stack.enter_context(rehearsing(server, live, sitting, role, skill, learner=learner))
-        others = stack.enter_context(camera_page(server, live, options)) if live else {}
-        _announce(server, others, options)
-        while live is None:
-            time.sleep(0.5)
-        if live.source.recorded:
-            grades = _PrintedGrades(options.json)
-            sitting.on_real_round = grades.show
-            live.subscribe(grades.hear)
-        live.subscribe(_OrderPrompt().hear)
-        stack.enter_context(live)
+        _announce(server, stack.enter_context(camera_page(server, live, options)), options)
+        if live:
+            if live.source.recorded:
+                grades = _PrintedGrades(options.json)
+                sitting.on_real_round = grades.show
+                live.subscribe(grades.hear)
+            live.subscribe(_OrderPrompt().hear)
+            stack.enter_context(live)
         until_stopped(live, options)
 
 
@@ -104,16 +100,10 @@ def _camera(options: argparse.Namespace, sitting: Sitting) -> Live | None:
         return None
 
 
-def _announce(server: Server, others: dict[str, str], options: argparse.Namespace) -> None:
+def _announce(server: Server, camera: dict[str, str], options: argparse.Namespace) -> None:
     url = server.url(PAGE) + (f"#drill/{options.drill}" if options.drill else "")
+    addresses, lines = {"rehearsal": url, "performer": url, **camera}, [f"Rehearse at {url}"]
     if options.lan:
-        others = others | {"class": server.phone_url(CLASS_PAGE)}
-    if options.json:
-        print_json({"rehearsal": url, "performer": url, **others})
-    else:
-        print(f"Rehearse at {url}")
-        if "class" in others:
-            print(f"Pupils join at {others['class']} (its code is under Class)")
-        print("Ctrl-C ends it.", flush=True)
-    if not options.no_browser:
-        open_in_browser(url)
+        addresses["class"] = server.phone_url(CLASS_PAGE)
+        lines.append(f"Pupils join at {addresses['class']} (its code is under Class)")
+    announce(options, addresses, [*lines, "Ctrl-C ends it."])

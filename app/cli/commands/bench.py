@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from statistics import median
 
-from cheney.cli.output import add_json_option, complain, print_json, print_table
+from cheney.cli.output import Faults, add_json_option, print_json, print_table
 from cheney.cli.recognition import add_recognition_options, recogniser_from
 from cheney.cli.watching import add_view_options, view_from
 from cheney.evaluate.timing import step_times
@@ -31,18 +31,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     """Print the median of each step."""
     recogniser = recogniser_from(options)
-    faults: list[CheneyError] = []
+    faults = Faults()
     pictures: list[dict[str, float]] = []
-
-    def report(fault: CheneyError) -> None:
-        faults.append(fault)
-        complain(fault)
-
-    for found in find_inputs(options.paths, report):
+    for found in find_inputs(options.paths, faults.report):
         try:
             pictures += _timed(found, recogniser, view_from(options))
         except CheneyError as fault:
-            report(fault)
+            faults.report(fault)
     if pictures:
         medians = _medians(pictures)
         if options.json:
@@ -51,7 +46,7 @@ def run(options: argparse.Namespace) -> int:
         else:
             print(f"Median of {len(pictures)} pictures:")
             print_table(([step, f"{time:.1f} ms"] for step, time in medians.items()), "lr")
-    return 2 if faults else 0
+    return faults.status
 
 
 def _timed(found: Input, recogniser: Recogniser, view: View) -> list[dict[str, float]]:

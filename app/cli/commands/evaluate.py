@@ -11,7 +11,7 @@ from pathlib import Path
 from cheney.cli.output import add_json_option, complain, print_json, print_table
 from cheney.cli.recognition import add_recognition_options, recogniser_from
 from cheney.cli.trick_options import add_convention_option, convention_from
-from cheney.cli.watching import add_view_options
+from cheney.cli.watching import add_view_options, file_seating
 from cheney.evaluate import wording
 from cheney.evaluate.draft import sheet_in, write_draft
 from cheney.evaluate.labels import find_labelled
@@ -23,7 +23,6 @@ from cheney.evaluate.scoring import FolderScorer
 from cheney.evaluate.thresholds import add_threshold_options, shortfalls
 from cheney.pipeline import Seating
 from cheney.pipeline.lines import describe
-from cheney.storage.recording import recorded_seating
 from cheney.tricks.errors import CheneyError
 from cheney.tricks.five_card.variants import make_trick
 from cheney.vision.sources.inputs import expanded, find_inputs, printable
@@ -142,7 +141,7 @@ class _Command:
         return False
 
     def _seating(self, path: Path) -> Seating:
-        return recorded_seating(path, self._options.seat, self._options.mirrored)
+        return file_seating(path, self._options)
 
     def _scored(self, scored: Scored) -> None:
         if self._page:

@@ -12,15 +12,16 @@ from cheney.camera.live import Live
 from cheney.camera.overlay import overlay_of
 from cheney.camera.window import Window, require_display
 from cheney.cli.lines import print_line
-from cheney.cli.output import add_json_option, complain, print_json
+from cheney.cli.output import add_json_option, complain
 from cheney.cli.recognition import add_recognition_options, recogniser_from
+from cheney.cli.serving import announce, camera_page, live_from, running, until_stopped
 from cheney.cli.trick_options import add_act_options, name_default_convention, round_from
-from cheney.cli.watching import add_source_options, camera_page, live_from, running, until_stopped
+from cheney.cli.watching import add_source_options
 from cheney.perform.show import AUDIENCE, PERFORMER, performing
 from cheney.pipeline import Snapshot
 from cheney.round import Act
 from cheney.storage.conventions import default_name
-from cheney.web.network import add_server_options, open_in_browser
+from cheney.web.network import add_server_options
 from cheney.web.server import Server
 
 
@@ -81,14 +82,8 @@ def _announce(server: Server, camera: dict[str, str], options: argparse.Namespac
     addresses = {"performer": server.url(PERFORMER), "audience": server.url(AUDIENCE)}
     if options.lan:
         addresses["phone"] = server.phone_url(PERFORMER)
-    if options.json:
-        print_json(addresses | camera)
-    else:
-        for page, address in addresses.items():
-            print(f"{page.capitalize() + ':':10} {address}")
-        print("Ctrl-C ends the show.", flush=True)
-    if not (options.no_browser or options.window):
-        open_in_browser(addresses["performer"])
+    lines = [f"{page.capitalize() + ':':10} {address}" for page, address in addresses.items()]
+    announce(options, addresses | camera, [*lines, "Ctrl-C ends the show."], not options.window)
 
 
 def _run_window(live: Live, options: argparse.Namespace) -> None:

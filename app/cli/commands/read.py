@@ -7,7 +7,7 @@ from pathlib import Path
 from cheney.camera.overlay import add_overlay, overlay_of
 from cheney.cli.lines import print_line
 from cheney.cli.memory import memory_errors
-from cheney.cli.output import add_json_option, complain
+from cheney.cli.output import Faults, add_json_option, complain
 from cheney.cli.recognition import add_recognition_options, recogniser_from
 from cheney.cli.trick_options import add_act_options, name_default_convention, round_from
 from cheney.cli.watching import add_handling_option, add_view_options, file_seating, handling_from
@@ -39,15 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    status = 0
-
-    def report(error: CheneyError) -> None:
-        nonlocal status
-        complain(error)
-        status = 2
-
-    reading = _Reading(options)
-    inputs = list(find_inputs(options.paths, report, skip=options.overlay))
+    faults, reading = Faults(), _Reading(options)
+    inputs = list(find_inputs(options.paths, faults.report, skip=options.overlay))
     if options.overlay:
         inputs = [
             found
@@ -60,10 +53,10 @@ def run(options: argparse.Namespace) -> int:
             with memory_errors():
                 (reading.video if found.is_video else reading.picture)(found, overlays)
         except CheneyError as error:
-            report(error)
+            faults.report(error)
         except MemoryError:
-            report(FileError(found.path, NO_MEMORY))
-    return status
+            faults.report(FileError(found.path, NO_MEMORY))
+    return faults.status
 
 
 class _Reading:

@@ -17,7 +17,7 @@ import pytest
 from cheney.cli.commands import cameras
 from cheney.cli.commands.live import add_arguments
 from cheney.cli.main import main
-from cheney.cli.watching import live_from
+from cheney.cli.serving import live_from
 from cheney.demo.scenes import row, scene
 from cheney.round import Round
 from cheney.storage.seating import remember
