@@ -61,7 +61,7 @@ def load_convention(source: str | Path | None = None) -> Convention:
     if source is None:
         raise ConventionError(
             f"The default convention, {wanted!r}, is gone. "
-            "Choose another with: cheney convention default NAME"
+            "Choose another on the home page, or with: cheney convention default NAME"
         )
     if not source or (_NAME.fullmatch(source) and not Path(source).is_file()):
         raise ConventionError(

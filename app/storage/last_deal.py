@@ -1,15 +1,12 @@
 """The deal that lay on the table in rehearsal, kept so that a restart cannot count it again."""
 
-import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
-from cheney.storage.home import home, write_atomically
+from cheney.storage.json_file import JsonFile
 from cheney.tricks.errors import CheneyError
-from cheney.vision.sources.inputs import read_limited
 
-VERSION = 1
+_FILE = JsonFile("last-deal.json", 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +21,9 @@ class LastDeal:
 
 def load_last_deal() -> LastDeal | None:
     """The deal that was last saved. The file only guards the history, so a bad one is ignored."""
-    with suppress(CheneyError, ValueError, RecursionError):
-        match json.loads(read_limited(_path(), 1)):
+    with suppress(CheneyError, OSError):
+        match _FILE.read():
             case {
-                "version": 1,
                 "cards": list(cards),
                 "learner": str() | None as learner,
                 "hints": int(hints),
@@ -38,8 +34,4 @@ def load_last_deal() -> LastDeal | None:
 
 def save_last_deal(deal: LastDeal) -> None:
     """Replace the saved deal."""
-    write_atomically(_path(), json.dumps({"version": VERSION, **asdict(deal)}) + "\n")
-
-
-def _path() -> Path:
-    return home() / "last-deal.json"
+    _FILE.write(asdict(deal))

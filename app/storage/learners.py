@@ -1,6 +1,5 @@
 """The named learners, each of whom has a history file of their own."""
 
-import json
 import re
 import secrets
 import unicodedata
@@ -11,14 +10,12 @@ from pathlib import Path
 
 from cheney.storage.history.database import Scratch
 from cheney.storage.history.log import FIRST_FILE, History
-from cheney.storage.home import changing_home, home, write_atomically
+from cheney.storage.home import changing_home, home
+from cheney.storage.json_file import JsonFile
 from cheney.tricks.errors import CheneyError
-from cheney.vision.sources.inputs import read_limited
 
-VERSION = 1
 LONGEST_NAME = 40
 MOST_LEARNERS = 1000
-_LARGEST_FILE = 1  # megabyte
 _FIRST_ID, _GUEST_ID = "first", "guest"
 _ID = re.compile(rf"{_FIRST_ID}|[0-9a-f]{{16}}")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
@@ -60,25 +57,19 @@ class Learner:
 
 GUEST = Learner("Guest", _GUEST_ID)
 _FIRST = Learner("Me", _FIRST_ID)
+_FILE = JsonFile("learners.json", 1, LearnerError, "Mend it, or restore a backup.")
 
 
 def all_learners() -> list[Learner]:
     """Every named learner, the first one first."""
-    path = _path()
-    if not path.exists():
-        return [_FIRST]
-    try:
-        stored = json.loads(read_limited(path, _LARGEST_FILE))
-    except (ValueError, RecursionError):
-        stored = None
-    match stored:
-        case {"version": int(version)} if version > VERSION:
-            raise LearnerError(f"{path} is from a newer cheney. Upgrade cheney.")
-        case {"version": int(), "learners": [{"id": "first"}, *_] as entries}:
+    match _FILE.read():
+        case None:
+            return [_FIRST]
+        case {"learners": [{"id": "first"}, *_] as entries}:
             learners = [learner for entry in entries if (learner := _from_json(entry))]
             if len({learner.id for learner in learners}) == len(entries):
                 return learners
-    raise LearnerError(f"{path} is damaged. Mend it, or restore a backup.")
+    raise _FILE.damaged()
 
 
 def find_learner(name: str) -> Learner | None:
@@ -170,14 +161,9 @@ def _from_json(entry: object) -> Learner | None:
     return None
 
 
-def _path() -> Path:
-    return home() / "learners.json"
-
-
 @contextmanager
 def _editing() -> Iterator[list[Learner]]:
     with changing_home():
         learners = all_learners()
         yield learners
-        stored = {"version": VERSION, "learners": [asdict(learner) for learner in learners]}
-        write_atomically(_path(), json.dumps(stored, indent=2, ensure_ascii=False) + "\n")
+        _FILE.write({"learners": [asdict(learner) for learner in learners]})

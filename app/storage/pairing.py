@@ -1,7 +1,6 @@
 """The tokens and passes that let open tabs and paired phones carry on after a restart."""
 
 import hashlib
-import json
 import secrets
 import time
 from collections.abc import Iterator
@@ -12,17 +11,19 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from cheney.storage.home import home, write_atomically
+from cheney.storage.json_file import JsonFile
 from cheney.tricks.errors import CheneyError
 
-VERSION = 2
 PASS_SECONDS = 12 * 3600
 """A restart keeps a pass if its page was opened with it this recently."""
-_LARGEST_FILE = 64 * 1024
 _SHORTEST_TOKEN = 16
 
 
 class PairingError(CheneyError):
     """The stored tokens cannot be used. They are left as they are."""
+
+
+_FILE = JsonFile("pairing/tokens.json", 2, PairingError, "Delete it, and pair your phone again.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,13 +66,12 @@ def pass_digest(secret: str) -> str:
 def editing_pairing() -> Iterator[StoredPairing]:
     """The tokens and the passes that have not lapsed. Changes are saved at the block's end."""
     try:
-        path = pairing_folder() / "tokens.json"
-        with FileLock(path.with_suffix(".lock"), timeout=10):
-            document = _load(path)
-            stored = _parse(path, document)
+        with FileLock(pairing_folder() / "tokens.lock", timeout=10):
+            document = _FILE.read() or {"version": _FILE.version, "tokens": {}, "passes": {}}
+            stored = _parse(document)
             yield stored
-            if (changed := {"version": VERSION, **asdict(stored)}) != document:
-                write_atomically(path, json.dumps(changed) + "\n")
+            if {"version": _FILE.version, **asdict(stored)} != document:
+                _FILE.write(asdict(stored))
     except OSError as error:
         raise PairingError(f"{home()} cannot be written: {error.strerror or error}.") from error
 
@@ -112,21 +112,9 @@ def served_home() -> str | None:
     return None
 
 
-def _load(path: Path) -> object:
-    try:
-        with path.open("rb") as file:
-            return json.loads(file.read(_LARGEST_FILE))
-    except FileNotFoundError:
-        return {"version": VERSION, "tokens": {}, "passes": {}}
-    except (ValueError, RecursionError):
-        return None
-
-
-def _parse(path: Path, document: object) -> StoredPairing:
+def _parse(document: object) -> StoredPairing:
     now = time.time()
     match document:
-        case {"version": int(version)} if version > VERSION:
-            raise PairingError(f"{path} is from a newer cheney. Upgrade, or delete it.")
         case {"version": 1, "tokens": dict(tokens)} if all(map(_is_token, tokens.values())):
             # Only the camera's token had travelled over https, so only it becomes a pass.
             camera = tokens.get("camera")
@@ -141,7 +129,7 @@ def _parse(path: Path, document: object) -> StoredPairing:
                 if now - PASS_SECONDS < entry["opened"] < now + PASS_SECONDS
             }
             return StoredPairing(dict(tokens), passes)
-    raise PairingError(f"{path} is damaged. Delete it, and pair your phone again.")
+    raise _FILE.damaged()
 
 
 def _is_pass(value: object) -> bool:

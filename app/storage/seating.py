@@ -53,8 +53,8 @@ def camera_name(key: str) -> str:
     return key.partition(_AT)[0]
 
 
-def _stand_in(key: str, views: dict[str, object]) -> object:
-    """For a camera with no entry under its place: what was saved for it in another, or in none."""
+def _fallback_entry(key: str, views: dict[str, object]) -> object:
+    """The entry for a camera that was calibrated in another socket, or under its name alone."""
     cameras = list_cameras()
     number = next((number for number, own in camera_keys().items() if own == key), None)
     if number is None:
@@ -85,7 +85,7 @@ def seating_for(source: str, seat: Seat | None = None, mirrored: bool | None = N
 def seating_of(key: str) -> Seating:
     """A camera's calibration. Without one that holds, only its mirroring is known."""
     views = _views()
-    saved = _stand_in(key, views) if _AT in key and key not in views else views.get(key)
+    saved = _fallback_entry(key, views) if _AT in key and key not in views else views.get(key)
     if saved is None:
         return Seating(source=SeatSource.UNKNOWN)
     match saved:
