@@ -1,8 +1,8 @@
 """A class on the server: the page that the code opens, the pupils' pages, the teacher's board."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
+from dataclasses import asdict
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -14,6 +14,7 @@ from cheney.rehearse.pupils import Pupil, Pupils
 from cheney.rehearse.routes import FOLDER, serve_desks
 from cheney.storage.learners import Learner
 from cheney.tricks.errors import CheneyError
+from cheney.web.background import repeating
 from cheney.web.channel import Command, CommandError
 from cheney.web.keys import Key
 from cheney.web.server import Server
@@ -43,26 +44,16 @@ class Classroom:
         self._board = server.channel(BOARD_LINE, self._obey)
         self._board.on_visit = self._show
 
-    @contextmanager
-    def watched(self) -> Iterator[None]:
-        """Keep the board, the names and every page's progress up to date during the block."""
-        stopped = threading.Event()
+    def watched(self) -> AbstractContextManager[None]:
+        """A block in which the board, the names and every page's progress are kept up to date."""
+        return repeating(self._refresh, "board", _BOARD_SECONDS)
 
-        def watch() -> None:
-            while not stopped.wait(_BOARD_SECONDS):
-                with suppress(CheneyError):  # a damaged file is reported to the page that uses it
-                    self.pupils.follow_names()
-                self._follow_histories()
-                if self._board.devices:
-                    self._show()
-
-        thread = threading.Thread(target=watch, name="board", daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            stopped.set()
-            thread.join()
+    def _refresh(self) -> None:
+        with suppress(CheneyError):  # a damaged file is reported to the page that uses it
+            self.pupils.follow_names()
+        self._follow_histories()
+        if self._board.devices:
+            self._show()
 
     def _follow_histories(self) -> None:
         """The teacher's page and a pupil's can have one history open, and either can change it."""
@@ -76,8 +67,8 @@ class Classroom:
 
     def _show(self) -> None:
         with self._showing:
-            joining = {"lan": self._server.lan, "codes": self._server.phone_links(CLASS_PAGE)}
-            self._board.publish(board(self.pupils) | joining)
+            state = board(self.pupils, self._server.lan, self._server.phone_links(CLASS_PAGE))
+            self._board.publish(asdict(state))
 
     def _obey(self, command: Command) -> None:
         match command:

@@ -19,7 +19,7 @@ from cheney.vision.sources.browser import (
 from cheney.web.guard import is_here
 from cheney.web.keys import Key
 from cheney.web.server import Server
-from cheney.web.uploads import pieces
+from cheney.web.uploads import read_body
 
 CAMERA = "/camera"
 _FRAME_INTERVAL = 1 / 15
@@ -51,7 +51,7 @@ def receiving(
         try:
             camera.expect(sender, claim="claim" in request.query_params)
             refusal = f"A frame may have {LARGEST_FRAME // 10**6} MB at most."
-            jpeg = b"".join([piece async for piece in pieces(request, LARGEST_FRAME, refusal)])
+            jpeg = await read_body(request, LARGEST_FRAME, refusal)
             arrived = time.monotonic()
             await asyncio.to_thread(camera.take, sender, jpeg)
         except FrameError as error:

@@ -20,7 +20,7 @@ from starlette.types import Message, Receive, Scope, Send
 from cheney.tricks.errors import CheneyError
 from cheney.web.latest import Latest
 from cheney.web.network import is_loopback
-from cheney.web.uploads import pieces
+from cheney.web.uploads import read_body
 
 Command = Mapping[str, Any]
 """What a page asks for: `{"do": NAME}` and that command's own fields."""
@@ -30,10 +30,10 @@ HEARTBEAT_SECONDS = 2.0
 LONGEST_COMMAND = 64 * 1024
 # A browser has six connections to a host for all its tabs, and commands and pictures need some.
 # Its further streams are short: each ends after a moment, and the page resumes it at once.
-MOST_LASTING_STREAMS = 3
+MAX_LONG_STREAMS = 3
 _SHORT_STREAM_SECONDS = 0.25
 _SECONDS_TO_RESUME = 2.0
-_lasting: Counter[object] = Counter()
+_long_streams: Counter[object] = Counter()
 
 
 class CommandError(CheneyError):
@@ -84,39 +84,39 @@ class Channel:
     async def serve(self, request: Request) -> Response:
         """Carry out a POST's command, or stream the states. Any other request only gets a 204."""
         if request.method == "POST":
-            body = pieces(request, LONGEST_COMMAND, "That command is too long.")
-            await run_in_threadpool(self._obey, _parse(b"".join([part async for part in body])))
+            body = await read_body(request, LONGEST_COMMAND, "That command is too long.")
+            await run_in_threadpool(self._obey, _parse(body))
         elif request.method == "GET" and request.headers.get("accept") == EVENT_STREAM:
             return _Stream(self)
         return Response(status_code=204)
 
-    async def _attend(self, request: Request, send: Send) -> None:
+    async def _serve_stream(self, request: Request, send: Send) -> None:
         """Serve one stream, for a page that is new or that resumes its visit."""
         if resumed := self._paused.pop(request.query_params.get("resume", ""), None):
             resumed.resumed.set()
         visit = _Visit(_device(request), resumed.sent if resumed else None)
         self._visits.append(visit)
         browser = request.scope["server"], visit.device, request.headers.get("user-agent")
-        lasting = _lasting[browser] < MOST_LASTING_STREAMS
-        _lasting[browser] += lasting
+        is_long = _long_streams[browser] < MAX_LONG_STREAMS
+        _long_streams[browser] += is_long
         try:
             if not resumed:
                 await asyncio.to_thread(self.on_visit)
-            if await self._push_until_gone(request, send, visit, lasting):
+            if await self._push_until_gone(request, send, visit, is_long):
                 await self._pause(send, visit)
         finally:
-            _lasting[browser] -= lasting
+            _long_streams[browser] -= is_long
             self._visits.remove(visit)
             if not visit.resumed.is_set():
                 await asyncio.to_thread(self.on_visit)
 
     async def _push_until_gone(
-        self, request: Request, send: Send, visit: _Visit, lasting: bool
+        self, request: Request, send: Send, visit: _Visit, is_long: bool
     ) -> bool:
         """Push states, and say whether the page is still there afterwards."""
         pushing = asyncio.create_task(self._push(send, visit))
         try:
-            async with asyncio.timeout(None if lasting else _SHORT_STREAM_SECONDS):
+            async with asyncio.timeout(None if is_long else _SHORT_STREAM_SECONDS):
                 while (await request.receive())["type"] != "http.disconnect":
                     pass
         except TimeoutError:
@@ -158,7 +158,7 @@ class _Stream(Response):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = [(b"content-type", EVENT_STREAM.encode())]
         await send({"type": "http.response.start", "status": 200, "headers": headers})
-        await self._channel._attend(Request(scope, receive), send)
+        await self._channel._serve_stream(Request(scope, receive), send)
 
 
 def _parse(body: bytes) -> Command:

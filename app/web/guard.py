@@ -15,11 +15,11 @@ from starlette.types import Message, Receive, Scope, Send
 
 from cheney.tricks.errors import CheneyError
 from cheney.web.channel import EVENT_STREAM, event
-from cheney.web.doors import EVERY_PAGE, Door, Doors
 from cheney.web.faults import unexpected
 from cheney.web.keys import Key
 from cheney.web.network import is_loopback
 from cheney.web.pairing import Pairing, page_of
+from cheney.web.routes import EVERY_PAGE, GuardedRoute, RouteTable
 
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -56,16 +56,16 @@ class Access:
     in clear. Over https, a request needs a pairing with the route's page, or a token of its own.
     """
 
-    doors: Doors
+    routes: RouteTable
     master: Key
     pairing: Pairing
     is_shared: Callable[[str], bool]
     """Whether a page is open to other devices."""
 
-    def refusal(self, request: Request, door: Door | None) -> HTTPException | None:
-        """Why a request may not use this door, or learn that there is none. None if it may."""
-        key, token = door.key if door else self.master, request.query_params.get("token", "")
-        page = (door and door.page) or page_of(request.scope["path"])
+    def refusal(self, request: Request, route: GuardedRoute | None) -> HTTPException | None:
+        """Why a request may not use this route, or learn that there is none. None if it may."""
+        key, token = route.key if route else self.master, request.query_params.get("token", "")
+        page = (route and route.page) or page_of(request.scope["path"])
         if is_here(request):
             admitted = key is None or key.fits(token) or self.master.fits(token)
         elif not self.is_shared(page):
@@ -93,30 +93,30 @@ class Guard:
     def __init__(self, access: Access, lan: bool) -> None:
         self._access, self._lan = access, lan
         self._closed = False
-        self._last_words: str | None = None
+        self._close_reason: str | None = None
 
-    def close(self, last_words: str | None) -> None:
+    def close(self, reason: str | None) -> None:
         """End the open streams, telling their pages why if there is a reason."""
-        self._closed, self._last_words = True, last_words
-        self._access.doors.changed.set(True)
+        self._closed, self._close_reason = True, reason
+        self._access.routes.changed.set(True)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if not scope["path"].startswith("/"):
             scope = {**scope, "path": f"/{scope['path']}"}
-        door, scope = self._access.doors.find(scope) or (None, scope)
+        route, scope = self._access.routes.find(scope) or (None, scope)
         request = Request(scope, receive)
-        answer = _Answer(send)
+        answer = _Sender(send)
         try:
             self._refuse_foreign(request)
-            if refusal := self._access.refusal(request, door):
+            if refusal := self._access.refusal(request, route):
                 raise refusal
-            if door is None:
+            if route is None:
                 raise HTTPException(404, "There is no such page.")
-            answer.cookie = await self._pass_cookie(request, door)
+            answer.cookie = await self._pass_cookie(request, route)
             if request.headers.get("accept") == EVENT_STREAM:
-                await self._stream(request, door, answer)
+                await self._stream(request, route, answer)
             else:
-                await door.route.handle(scope, receive, answer)
+                await route.handler.handle(scope, receive, answer)
         except ClientDisconnect:
             pass
         except Exception as error:
@@ -126,27 +126,29 @@ class Guard:
             elif answer.streaming:
                 await answer(event(json.dumps({"ended": bytes(explanation.body).decode()}), True))
 
-    async def _pass_cookie(self, request: Request, door: Door) -> str | None:
+    async def _pass_cookie(self, request: Request, route: GuardedRoute) -> str | None:
         """Another device gets its pass with the page itself."""
         path = request.scope["path"]
-        opens_page = request.method == "GET" and path == page_of(path) and not door.page
-        if opens_page and door.key and door.key.local and not is_here(request):
+        opens_page = request.method == "GET" and path == page_of(path) and not route.page
+        if opens_page and route.key and route.key.local and not is_here(request):
             return await asyncio.to_thread(self._access.pairing.cookie_for, path, request)
         return None
 
-    async def _stream(self, request: Request, door: Door, answer: "_Answer") -> None:
+    async def _stream(self, request: Request, route: GuardedRoute, answer: "_Sender") -> None:
         """Serve an event stream for as long as its route stands and its page is admitted."""
-        doors = self._access.doors
+        routes = self._access.routes
 
-        async def until_barred() -> None:
-            with doors.changed.watch() as changed:
-                while not (self._closed or self._access.refusal(request, door)) and door in doors:
+        async def until_refused() -> None:
+            with routes.changed.watch() as changed:
+                while (
+                    not (self._closed or self._access.refusal(request, route)) and route in routes
+                ):
                     await changed.wait()
                     changed.clear()
             stream.cancel()
 
-        stream = asyncio.create_task(door.route.handle(request.scope, request.receive, answer))
-        watch = asyncio.create_task(until_barred())
+        stream = asyncio.create_task(route.handler.handle(request.scope, request.receive, answer))
+        watch = asyncio.create_task(until_refused())
         try:
             await stream
         except asyncio.CancelledError:
@@ -155,7 +157,7 @@ class Guard:
             if not answer.started:
                 raise HTTPException(503, "That part of cheney has stopped.") from None
             if answer.streaming:
-                await answer(event(json.dumps({"ended": self._last_words}), last=True))
+                await answer(event(json.dumps({"ended": self._close_reason}), last=True))
         finally:
             watch.cancel()
 
@@ -180,7 +182,7 @@ class Guard:
             return False
 
 
-class _Answer:
+class _Sender:
     """An ASGI `send` that adds the headers, and knows how far the answer has got."""
 
     def __init__(self, send: Send) -> None:

@@ -41,9 +41,9 @@ class Listener:
         self._thread = threading.Thread(target=self._serve, name="pages", daemon=True)
         self._thread.start()
 
-    def close(self, last_words: str | None = None) -> None:
-        """Stop serving, and free the port. Open pages are shown `last_words`."""
-        self._guard.close(last_words)
+    def close(self, reason: str | None = None) -> None:
+        """Stop serving, and free the port. Open pages are shown `reason`."""
+        self._guard.close(reason)
         self._uvicorn.should_exit = True
         self._thread.join(timeout=5)
         self._socket.close()

@@ -4,8 +4,7 @@ import asyncio
 import contextlib
 import functools
 import itertools
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import cv2
 from starlette.requests import Request
@@ -14,6 +13,7 @@ from starlette.responses import Response
 from cheney.camera.live import Live
 from cheney.vision.sources.shots import Shot
 from cheney.vision.table import Frame
+from cheney.web.background import repeating
 from cheney.web.latest import Latest
 
 LONGEST_SIDE = 1280
@@ -36,25 +36,19 @@ class Picture:
         """Offer no frame, so that a page that opens later is not sent an old one."""
         self._jpeg.value = None
 
-    @contextlib.contextmanager
-    def following(self, live: Live, draw: Callable[[Shot], Frame]) -> Iterator[None]:
-        """Offer each of the camera's frames as it comes, however slowly they are read."""
-        stopped = threading.Event()
+    def following(
+        self, live: Live, draw: Callable[[Shot], Frame]
+    ) -> contextlib.AbstractContextManager[None]:
+        """A block in which each of the camera's frames is offered, however slowly they are read."""
+        shot: Shot | None = None
 
-        def follow() -> None:
-            shot = None
-            while not stopped.is_set():
-                # With no new frame, the last is offered again: what is drawn on it may differ.
-                if shot := live.next_shot(shot, timeout=0.5) or shot:
-                    self.show(functools.partial(draw, shot))
+        def offer() -> None:
+            nonlocal shot
+            # With no new frame, the last is offered again: what is drawn on it may differ.
+            if shot := live.next_shot(shot, timeout=0.5) or shot:
+                self.show(functools.partial(draw, shot))
 
-        thread = threading.Thread(target=follow, name="picture", daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            stopped.set()
-            thread.join()
+        return repeating(offer, "picture")
 
     async def serve(self, request: Request) -> Response:
         """Give the newest frame and its number, once that is not the request's `after`.

@@ -16,7 +16,6 @@ from starlette.staticfiles import StaticFiles
 from cheney.tricks.errors import CheneyError
 from cheney.web.certificate import certificate_file
 from cheney.web.channel import Channel, Command
-from cheney.web.doors import EVERY_PAGE, Door, Doors
 from cheney.web.faults import describe, reporting_threads
 from cheney.web.guard import Access, Guard
 from cheney.web.inline import STATIC
@@ -26,6 +25,7 @@ from cheney.web.network import LOOPBACK, PortError, lan_addresses, listen
 from cheney.web.pairing import Pairing, page_of
 from cheney.web.picture import Picture
 from cheney.web.qr import qr_code
+from cheney.web.routes import EVERY_PAGE, GuardedRoute, RouteTable
 from cheney.web.templates import render
 
 Answer = Callable[[Request], Response | Awaitable[Response]]
@@ -49,8 +49,8 @@ class Server:
         """What shell.js is told, by name. Every paired device may read them."""
         self._master = Key("pages", local=True)
         self.pairing = Pairing()
-        self._doors = Doors()
-        self._access = Access(self._doors, self._master, self.pairing, self._is_shared)
+        self._routes = RouteTable()
+        self._access = Access(self._routes, self._master, self.pairing, self._is_shared)
         self._secure: Listener | None = None
         self._shared_pages: set[str] = set()
         # The Windows registry can call scripts text/plain, and browsers then refuse to run them.
@@ -154,21 +154,15 @@ class Server:
         """Answer GET and POST requests for `path` with the `serve` of a channel or a picture."""
         self._add(Route(path, serve, methods=["GET", "POST"]), public, key)
 
-    def channel(
-        self,
-        path: str,
-        obey: Callable[[Command], None],
-        public: bool = False,
-        key: Key | None = None,
-    ) -> Channel:
+    def channel(self, path: str, obey: Callable[[Command], None], public: bool = False) -> Channel:
         """Serve a new channel at `path`, for `connect` in link.js."""
         channel = Channel(obey)
-        self.line(path, channel.serve, public, key)
+        self.line(path, channel.serve, public)
         return channel
 
     def temporarily(self) -> AbstractContextManager[None]:
         """A block after which the routes added during it are gone, and their streams ended."""
-        return self._doors.temporarily()
+        return self._routes.temporarily()
 
     def renew(self, key: Key) -> None:
         """Give a key a new token, and cut off the pages that hold the old one."""
@@ -177,16 +171,16 @@ class Server:
 
     def recheck(self) -> None:
         """End every open stream whose page is no longer admitted."""
-        self._doors.changed.set(True)
+        self._routes.changed.set(True)
 
     def _add(
-        self, route: Route | Mount, public: bool, key: Key | None, page: str | None = None
+        self, handler: Route | Mount, public: bool, key: Key | None, page: str | None = None
     ) -> None:
-        self._doors.add(Door(route, None if public else key or self._master, page))
+        self._routes.add(GuardedRoute(handler, None if public else key or self._master, page))
 
     def _key_of(self, path: str) -> Key | None:
-        door = self._doors.at(path)
-        return door.key if door else self._master
+        route = self._routes.at(path)
+        return route.key if route else self._master
 
     def _is_shared(self, page: str) -> bool:
         return self.lan or page in ("/static", *self._shared_pages)
@@ -204,12 +198,12 @@ class Server:
         self.recheck()
 
     def _close(self, _: object, error: BaseException | None, __: object) -> None:
-        last_words = None
+        reason = None
         if isinstance(error, Exception):
-            last_words = str(error) if isinstance(error, CheneyError) else describe(error)
+            reason = str(error) if isinstance(error, CheneyError) else describe(error)
         if self._secure:
-            self._secure.close(last_words)
-        self._plain.close(last_words)
+            self._secure.close(reason)
+        self._plain.close(reason)
 
     def _report(self, sentence: str) -> None:
         fault = {"id": secrets.token_hex(4), "sentence": sentence}
@@ -221,7 +215,7 @@ class Server:
     async def _give_picture(self, request: Request) -> Response:
         answer = await self.picture.serve(request)
         # Checked last, so that a phone paired for rehearsal never gets a frame of a show.
-        if self._doors.at(f"/{request.path_params['page']}/line") is None:
+        if self._routes.at(f"/{request.path_params['page']}/line") is None:
             raise HTTPException(404, "That part of cheney is not running.")
         return answer
 

@@ -15,3 +15,8 @@ async def pieces(request: Request, limit: int, refusal: str) -> AsyncIterator[by
         if limit < 0:
             raise HTTPException(413, refusal)
         yield piece
+
+
+async def read_body(request: Request, limit: int, refusal: str) -> bytes:
+    """The same body, whole."""
+    return b"".join([piece async for piece in pieces(request, limit, refusal)])

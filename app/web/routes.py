@@ -15,53 +15,53 @@ EVERY_PAGE = "*"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Door:
+class GuardedRoute:
     """A route, and who may use it."""
 
-    route: Route | Mount
+    handler: Route | Mount
     key: Key | None
     """None lets anyone in."""
     page: str | None = None
     """The page whose paired devices may use it, if not the one that its path is under."""
 
 
-class Doors:
-    """A table that any thread may change while it is served. A newer route hides an older."""
+class RouteTable:
+    """Routes that any thread may change while they are served. A newer one hides an older."""
 
     def __init__(self) -> None:
-        self._doors: tuple[Door, ...] = ()
+        self._routes: tuple[GuardedRoute, ...] = ()
         self._lock = threading.Lock()
         self.changed: Latest[bool] = Latest()
         """Set when a route or a token has gone, so that open streams are checked again."""
 
-    def __contains__(self, door: Door) -> bool:
-        return door in self._doors
+    def __contains__(self, route: GuardedRoute) -> bool:
+        return route in self._routes
 
-    def add(self, door: Door) -> None:
+    def add(self, route: GuardedRoute) -> None:
         """Serve another route."""
         with self._lock:
-            self._doors = (door, *self._doors)
+            self._routes = (route, *self._routes)
 
     @contextlib.contextmanager
     def temporarily(self) -> Iterator[None]:
         """Remove, at the end of the block, every route that was added during it."""
-        before = self._doors
+        before = self._routes
         try:
             yield
         finally:
             with self._lock:
-                self._doors = before
+                self._routes = before
             self.changed.set(True)
 
-    def find(self, scope: Scope) -> tuple[Door, Scope] | None:
-        """The door for a request, and the request with its path's parameters filled in."""
-        found = [(door, *door.route.matches(scope)) for door in self._doors]
+    def find(self, scope: Scope) -> tuple[GuardedRoute, Scope] | None:
+        """The route for a request, and the request with its path's parameters filled in."""
+        found = [(route, *route.handler.matches(scope)) for route in self._routes]
         for wanted in (Match.FULL, Match.PARTIAL):
-            for door, match, filled in found:
+            for route, match, filled in found:
                 if match is wanted:
-                    return door, {**scope, **filled}
+                    return route, {**scope, **filled}
         return None
 
-    def at(self, path: str) -> Door | None:
-        """The door that serves a path."""
-        return next((door for door in self._doors if door.route.path_regex.match(path)), None)
+    def at(self, path: str) -> GuardedRoute | None:
+        """The route that serves a path."""
+        return next((route for route in self._routes if route.handler.path_regex.match(path)), None)
