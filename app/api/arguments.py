@@ -68,7 +68,7 @@ def checked(function: Callable[P, T]) -> Callable[P, T]:
     }
     called = function.__qualname__.partition(".")[0]
 
-    def vetted(name: str, value: object) -> object:
+    def converted(name: str, value: object) -> object:
         if name not in known and name not in rules:
             choices = ", ".join(other for other in [*known, *rules] if other != "self")
             raise ArgumentError(f"{called}() has no argument {name!r}. Use {choices}.")
@@ -82,9 +82,11 @@ def checked(function: Callable[P, T]) -> Callable[P, T]:
 
     @wraps(function)
     def checking(*args: Any, **keywords: Any) -> T:  # noqa: ANN401
-        positional = [*map(vetted, known, args), *args[len(known) :]]
+        positional = [*map(converted, known, args), *args[len(known) :]]
         call: Callable[..., T] = function
-        return call(*positional, **{name: vetted(name, value) for name, value in keywords.items()})
+        return call(
+            *positional, **{name: converted(name, value) for name, value in keywords.items()}
+        )
 
     return checking
 
@@ -95,14 +97,14 @@ def wrong(name: str, wanted: str, value: object) -> ArgumentError:
     return ArgumentError(f"{name} must be {wanted}, not the {type(value).__name__} {shown}.")
 
 
-def _given(holds: object, value: T) -> T:
+def _require(holds: object, value: T) -> T:
     if not holds:
         raise TypeError
     return value
 
 
 def _of(*kinds: type) -> Callable[[object], object]:
-    return lambda value: _given(isinstance(value, kinds), value)
+    return lambda value: _require(isinstance(value, kinds), value)
 
 
 def _items(value: object) -> str | list[object]:
@@ -111,44 +113,44 @@ def _items(value: object) -> str | list[object]:
     if not isinstance(value, Iterable):
         raise TypeError
     items = list(islice(value, _MOST_ITEMS + 1))
-    return _given(len(items) <= _MOST_ITEMS, items)
+    return _require(len(items) <= _MOST_ITEMS, items)
 
 
 def _cards(value: object) -> object:
     items = _items(value)
-    return _given(not isinstance(value, bytes) and all(item is not None for item in items), items)
+    return _require(not isinstance(value, bytes) and all(item is not None for item in items), items)
 
 
 def _in_order(value: object) -> object:
-    return _given(not isinstance(value, set | frozenset), _cards(value))
+    return _require(not isinstance(value, set | frozenset), _cards(value))
 
 
 def _lines(value: object) -> object:
     items = _items(value)
-    return _given(all(isinstance(item, str) for item in items), items)
+    return _require(all(isinstance(item, str) for item in items), items)
 
 
-def _whole(value: object) -> int:
+def _integer(value: object) -> int:
     if not isinstance(value, Real) or value % 1 != 0:
         raise TypeError
     return int(math.floor(value))  # noqa: RUF046 (it may be another library's integer)
 
 
-def _truth(value: object) -> bool:
-    return bool(_given(not isinstance(value, Iterable) and value in (0, 1), value))
+def _boolean(value: object) -> bool:
+    return bool(_require(not isinstance(value, Iterable) and value in (0, 1), value))
 
 
 def _seed(value: object) -> object:
     if isinstance(value, str):
         return value.encode()  # as `Random` would, but here a failure is named
-    return _given(isinstance(value, int | float | bytes | bytearray), value)
+    return _require(isinstance(value, int | float | bytes | bytearray), value)
 
 
 def _path(value: object) -> object:
     if not isinstance(value, str | os.PathLike):
         raise TypeError
     os.fsencode(value)  # raises for a name that no file can have
-    return _given("\0" not in str(Path(value)), value if isinstance(value, str) else Path(value))
+    return _require("\0" not in str(Path(value)), value if isinstance(value, str) else Path(value))
 
 
 def _or_path(kind: type) -> Callable[[object], object]:
@@ -164,14 +166,14 @@ SOURCES = "a camera's number or name, a stream's address, a path, or pairs of se
 _CARDS = _cards, 'cards, such as "3S KD" or a list'
 _ROW = _in_order, 'cards in order, such as "3S KD" or a list'
 _TEXT = _of(str), "text"
-_NUMBER = _whole, "a whole number"
-_TRUTH = _truth, "True or False"
+_NUMBER = _integer, "a whole number"
+_BOOLEAN = _boolean, "True or False"
 _KINDS: dict[str, tuple[Callable[[object], object], str]] = {
     **dict.fromkeys(("hand", "group", "typed"), _CARDS),
     **dict.fromkeys(("row", "pile", "first", "second"), _ROW),
     **dict.fromkeys(("variant", "act", "seat", "handling", "deck", "pairs", "folds"), _TEXT),
     **dict.fromkeys(("round", "deck_size"), _NUMBER),
-    **dict.fromkeys(("mirrored", "repeats", "strip", "dutch"), _TRUTH),
+    **dict.fromkeys(("mirrored", "repeats", "strip", "dutch"), _BOOLEAN),
     "hidden": (_of(str, Card, Joker, Integral, list, tuple), 'one card, such as "9S"'),
     "signal": (_of(str, Integral, type(None)), '"heads", "tails", 0 or 1'),
     "convention": (_or_path(Convention), "a Convention, a name or a path"),

@@ -23,9 +23,9 @@ def read_picture(path: str | Path, **rules: Unpack[CameraRules]) -> dict[str, An
 @checked
 def read_frame(frame: "Frame", **rules: Unpack[CameraRules]) -> FrameResult:
     """Read one blue-green-red array, with no memory of earlier ones. The array is not changed."""
-    from cheney.api.reading import Options, vetted_frame
+    from cheney.api.reading import Options, checked_frame
 
-    return Options(**rules).read_frame(vetted_frame(frame))
+    return Options(**rules).read_frame(checked_frame(frame))
 
 
 @checked
@@ -63,20 +63,20 @@ class Watcher:
 
         `seconds` is when it was taken. By default that is now, counted from the first frame.
         """
-        from cheney.api.reading import FRAMES, new_result, vetted_shot
+        from cheney.api.reading import FRAMES, checked_shot, new_result
 
         if seconds is None:
             self._began = time.monotonic() if self._began is None else self._began
             seconds = time.monotonic() - self._began
-        shot = vetted_shot(seconds, frame, self._pipeline.snapshot.shot)
+        shot = checked_shot(seconds, frame, self._pipeline.snapshot.shot)
         return new_result(FRAMES, self._pipeline.see(shot))
 
     @property
     def current(self) -> FrameResult:
         """The cards where they are now, and the answer that stands: for drawing on every frame."""
-        from cheney.api.reading import FRAMES, standing_result
+        from cheney.api.reading import FRAMES, current_result
 
-        return standing_result(FRAMES, self._pipeline.snapshot)
+        return current_result(FRAMES, self._pipeline.snapshot)
 
 
 @checked
@@ -85,6 +85,6 @@ def draw_overlay(frame: "Frame", result: Mapping[str, Any], *, strip: bool = Tru
 
     Without the strip, it has the frame's own size.
     """
-    from cheney.api.reading import drawn, vetted_frame
+    from cheney.api.reading import checked_frame, drawn
 
-    return drawn(vetted_frame(frame), result, strip)
+    return drawn(checked_frame(frame), result, strip)

@@ -40,7 +40,7 @@ from cheney.vision.table import Frame, Seat
 
 FRAMES = "frames"
 """The `source` of results for a caller's own run of frames."""
-_LATEST = 1e12  # seconds
+_MAX_SECONDS = 1e12  # seconds
 
 Results = Generator[FrameResult, None, None]
 _networks = cache(open_networks)
@@ -169,7 +169,7 @@ def new_result(name: str, snapshot: Snapshot) -> FrameResult | None:
     return result
 
 
-def standing_result(name: str, snapshot: Snapshot) -> FrameResult:
+def current_result(name: str, snapshot: Snapshot) -> FrameResult:
     """The result for what a snapshot's overlay shows."""
     return _result(name, Line(snapshot.table, snapshot.outcome, snapshot.time), snapshot)
 
@@ -185,19 +185,19 @@ def _shots(pairs: Iterable[object]) -> Iterator[Shot]:
     for pair in pairs:
         if not (isinstance(pair, tuple | list) and len(pair) == 2):
             raise wrong("source", SOURCES, pair)
-        yield (shot := vetted_shot(pair[0], pair[1], shot))
+        yield (shot := checked_shot(pair[0], pair[1], shot))
 
 
-def vetted_shot(seconds: object, frame: object, last: Shot | None) -> Shot:
+def checked_shot(seconds: object, frame: object, last: Shot | None) -> Shot:
     """A copy of a caller's frame, who may fill the same array again, at a time after the last."""
-    if not (isinstance(seconds, Real) and seconds < _LATEST and not seconds <= -_LATEST):
+    if not (isinstance(seconds, Real) and seconds < _MAX_SECONDS and not seconds <= -_MAX_SECONDS):
         raise wrong("seconds", "a finite number", seconds)
     if last and float(seconds) < last.time:
         raise ArgumentError(f"seconds must not go back, as from {last.time} to {seconds}.")
-    return Shot(vetted_frame(frame).copy(), float(seconds))
+    return Shot(checked_frame(frame).copy(), float(seconds))
 
 
-def vetted_frame(frame: object) -> Frame:
+def checked_frame(frame: object) -> Frame:
     """A caller's array, laid out as OpenCV needs it."""
     wanted = "a NumPy array of uint8, height × width × 3, in blue-green-red order"
     if not isinstance(frame, np.ndarray):

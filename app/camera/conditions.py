@@ -25,10 +25,10 @@ class Condition(StrEnum):
 
 
 _PATCH = (100, 140)
-_DIMMEST = 80
-_LEAST_INK = 45
-_LEAST_SHARPNESS = 0.3
-_SHORTEST_CARD = 110
+_MIN_BRIGHTNESS = 80
+_MIN_CONTRAST = 45
+_MIN_SHARPNESS = 0.3
+_MIN_CARD_PIXELS = 110
 _CARDS_ACROSS = 5.5
 
 
@@ -36,22 +36,22 @@ def warnings(frame: Frame, table: Table) -> tuple[Condition, ...]:
     """What would make this camera, table and lamp read more safely."""
     cards = [seen for seen in table.sightings if not seen.face_down]
     if not cards:
-        if np.percentile(frame[::16, ::16], 99) < _DIMMEST / 2:
+        if np.percentile(frame[::16, ::16], 99) < _MIN_BRIGHTNESS / 2:
             return (Condition.DARK,)
         causes = {Condition.GREY: is_grey(frame), Condition.LOW: Doubt.TOO_LOW in table.doubts}
         causes[Condition.FAR] = Doubt.TOO_FAR in table.doubts
         return tuple(warning for warning, applies in causes.items() if applies)
     light, ink, sharpness = np.array([_measure(frame, seen) for seen in cards]).T
     width, height = map(statistics.median, zip(*map(_sides, cards), strict=True))
-    far, low = height < _SHORTEST_CARD, False
+    far, low = height < _MIN_CARD_PIXELS, False
     if vantage := table.vantage:
-        far = vantage.card / math.sin(math.radians(vantage.elevation)) < _SHORTEST_CARD
+        far = vantage.card / math.sin(math.radians(vantage.elevation)) < _MIN_CARD_PIXELS
         low = vantage.elevation < LOWEST_ANGLE or (vantage.card < SHORTEST_CARD and not far)
     checks = {
         Condition.GREY: is_grey(frame),
-        Condition.DARK: np.median(light) < _DIMMEST,
-        Condition.GLARE: ((ink < _LEAST_INK) & (light > 240)).any(),
-        Condition.BLURRED: np.median(sharpness) < _LEAST_SHARPNESS,
+        Condition.DARK: np.median(light) < _MIN_BRIGHTNESS,
+        Condition.GLARE: ((ink < _MIN_CONTRAST) & (light > 240)).any(),
+        Condition.BLURRED: np.median(sharpness) < _MIN_SHARPNESS,
         Condition.LOW: low,
         Condition.FAR: far,
         Condition.NEAR: width * _CARDS_ACROSS > max(frame.shape[:2]),

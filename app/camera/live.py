@@ -34,7 +34,7 @@ class Driver:
         self.lock = threading.RLock()
         """Held while the pipeline steps and listeners run. They should use no lock but this."""
         self._listeners: list[Listener] = []
-        self._untold: deque[Snapshot] = deque()
+        self._undelivered: deque[Snapshot] = deque()
 
     @property
     def snapshot(self) -> Snapshot:
@@ -50,21 +50,21 @@ class Driver:
         """Carry out a command now, or raise the `CheneyError` that refuses it."""
         with self.lock:
             snapshot = self.pipeline.send(command)
-            self._tell(snapshot)
+            self._notify(snapshot)
             return snapshot
 
-    def _tell(self, snapshot: Snapshot) -> None:
+    def _notify(self, snapshot: Snapshot) -> None:
         """A snapshot that a listener's own command brings waits until all have had this one."""
-        self._untold.append(snapshot)
-        if len(self._untold) > 1:
+        self._undelivered.append(snapshot)
+        if len(self._undelivered) > 1:
             return
         try:
-            while self._untold:
+            while self._undelivered:
                 for listener in tuple(self._listeners):
-                    listener(self._untold[0])
-                self._untold.popleft()
+                    listener(self._undelivered[0])
+                self._undelivered.popleft()
         finally:
-            self._untold.clear()
+            self._undelivered.clear()
 
 
 class Live(Driver):
@@ -80,13 +80,15 @@ class Live(Driver):
         self.shot: Shot | None = None
         """The newest frame."""
         self._changed = threading.Condition()
-        self._waiting: deque[Shot | SourceError | None] = deque()
+        self._queue: deque[Shot | SourceError | None] = deque()
         """Frames, lost pictures, and None for the source's end."""
         self._arrivals: deque[float] = deque(maxlen=6)  # by the clock, of the newest frames
         self._stopping = threading.Event()
         self._failure: BaseException | None = None
         self._threads = [
-            threading.Thread(target=self._guard, args=(work,), name=work.__name__, daemon=True)
+            threading.Thread(
+                target=self._run_guarded, args=(work,), name=work.__name__, daemon=True
+            )
             for work in (self._capture, self._read)
         ]
 
@@ -124,7 +126,7 @@ class Live(Driver):
         with self._changed:
             unread = snapshot.shot and self.pipeline.reader and not snapshot.read_from
             if snapshot.state is SourceState.ENDED and unread:
-                self._waiting.append(None)  # the last frame is read again, from the new seat
+                self._queue.append(None)  # the last frame is read again, from the new seat
                 self._changed.notify_all()
         return snapshot
 
@@ -134,7 +136,7 @@ class Live(Driver):
             self._changed.wait_for(lambda: self.shot is not after, timeout)
             return None if self.shot is after else self.shot
 
-    def _guard(self, work: Callable[[], None]) -> None:
+    def _run_guarded(self, work: Callable[[], None]) -> None:
         try:
             work()
         except BaseException as error:
@@ -159,49 +161,49 @@ class Live(Driver):
                     early = began + shot.time - time.monotonic() if self.source.recorded else 0
                     if self._stopping.wait(max(0, early)):
                         return
-                    self._post(shot)
+                    self._enqueue(shot)
             except SourceError as error:
-                self._post(error)
+                self._enqueue(error)
                 self._stopping.wait(RETRY_SECONDS)
             else:
-                self._post(None)
+                self._enqueue(None)
                 return
 
-    def _post(self, news: Shot | SourceError | None) -> None:
+    def _enqueue(self, item: Shot | SourceError | None) -> None:
         with self._changed:
             if self.source.recorded:
                 self._changed.wait_for(
-                    lambda: len(self._waiting) < _BACKLOG or self._stopping.is_set()
+                    lambda: len(self._queue) < _BACKLOG or self._stopping.is_set()
                 )
-            elif self._waiting and isinstance(self._waiting[-1], Shot):
-                self._waiting.pop()
-            self._waiting.append(news)
-            if isinstance(news, Shot):
-                self.shot = news
+            elif self._queue and isinstance(self._queue[-1], Shot):
+                self._queue.pop()
+            self._queue.append(item)
+            if isinstance(item, Shot):
+                self.shot = item
                 self._arrivals.append(time.monotonic())
             self._changed.notify_all()
 
     def _read(self) -> None:
         while True:
-            news = self._next_news()
+            item = self._next_item()
             if self._stopping.is_set():
                 return
-            if isinstance(news, Shot):
-                self._see(news)
-            elif news is None:
+            if isinstance(item, Shot):
+                self._see(item)
+            elif item is None:
                 self._end()
-            elif str(news) != self.snapshot.trouble:
+            elif str(item) != self.snapshot.trouble:
                 with self.lock:
-                    self._tell(self.pipeline.lose(str(news)))
+                    self._notify(self.pipeline.lose(str(item)))
 
-    def _next_news(self) -> Shot | SourceError | None:
+    def _next_item(self) -> Shot | SourceError | None:
         with self._changed:
             self._changed.wait_for(
-                lambda: self._waiting or self._stopping.is_set(), self._frame_timeout()
+                lambda: self._queue or self._stopping.is_set(), self._frame_timeout()
             )
             self._changed.notify_all()
-            if self._waiting:
-                return self._waiting.popleft()
+            if self._queue:
+                return self._queue.popleft()
         return SourceError(
             f"The picture from {self.source.name} has stopped. Check the camera and its "
             "cable or network: it will reconnect by itself."
@@ -223,11 +225,11 @@ class Live(Driver):
             before, snapshot = self.snapshot, self.pipeline.take(tracking)
             was_read = snapshot.read_from is shot or self.pipeline.reader is None
             if was_read or snapshot.line or snapshot.happened or snapshot.settled != before.settled:
-                self._tell(snapshot)
+                self._notify(snapshot)
 
     def _end(self) -> None:
         if self.shot and self.snapshot.read_from is None and self.pipeline.reader:
             for later in _REREAD_AT:
                 self._see(Shot(self.shot.frame, self.shot.time + later))
         with self.lock:
-            self._tell(self.pipeline.finish())
+            self._notify(self.pipeline.finish())

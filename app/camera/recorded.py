@@ -23,7 +23,7 @@ class RecordedLive(Live):
         self.folder = self._recording.folder
         self._report = report
         self._done = threading.Event()
-        self._video_thread = threading.Thread(target=self._guard, args=(self._film,))
+        self._video_thread = threading.Thread(target=self._run_guarded, args=(self._film,))
         self.subscribe(self._note)
 
     def __enter__(self) -> Self:

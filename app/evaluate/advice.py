@@ -7,7 +7,7 @@ from itertools import pairwise
 from cheney.camera.conditions import Condition, warnings
 from cheney.evaluate.labels import Label
 from cheney.evaluate.readings import Prediction
-from cheney.evaluate.tally import Tally
+from cheney.evaluate.tally import Miss, Tally
 from cheney.round import Declined, Outcome
 from cheney.round.refusals import Refusal
 from cheney.tricks.results import Json
@@ -89,7 +89,7 @@ class Remedies:
 
     def add(self, label: Label, seen: Prediction, tally: Tally, where: str) -> None:
         """Count a judgement against its causes, if it is a miss."""
-        if tally.miss in {None, "backs miscounted"}:
+        if tally.miss in {None, Miss.BACKS}:
             return
         for advice in causes(label, seen):
             change = self._changes.setdefault(advice, Remedy(advice))
@@ -128,7 +128,7 @@ def causes(label: Label, seen: Prediction) -> list[Advice]:
         flag = "Use --mirrored, or turn off mirroring in the camera."
         found.append(Advice(Cause.MIRRORING, flag, "The picture is mirrored.", mirrored=True))
     elif not found or set(label.cards) != set(seen.table.cards):
-        found.append(_in_the_picture(label, seen))
+        found.append(_picture_advice(label, seen))
     return found
 
 
@@ -151,7 +151,7 @@ def _seat(label: Label, seen: Prediction, mirrored: bool) -> Seat | None:
     return seat if run and all(step.real > 0 for step in steps) else None
 
 
-def _in_the_picture(label: Label, seen: Prediction) -> Advice:
+def _picture_advice(label: Label, seen: Prediction) -> Advice:
     """The first cause that applies, since low, small or dark cards also measure as blurred."""
     table = seen.table
     doubted = {Doubt.TOO_LOW: Condition.LOW, Doubt.TOO_FAR: Condition.FAR}

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from math import inf
 
 from cheney.evaluate.labels import Label
-from cheney.evaluate.labels.clips import Clip, Stretch
+from cheney.evaluate.labels.clips import Clip, ClipState
 from cheney.evaluate.readings import Prediction
 from cheney.evaluate.tally import is_right
 from cheney.tricks.cards import JOKER
@@ -71,7 +71,7 @@ def judge_clip(
 class _StateScore:
     """Scores one labelled state by the lines that were current during it."""
 
-    def __init__(self, state: Stretch) -> None:
+    def __init__(self, state: ClipState) -> None:
         self.state = state
         self.found_at: float | None = None
         self._answered = self._spoke = False

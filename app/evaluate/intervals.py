@@ -7,8 +7,8 @@ _Z = 1.959964  # 95%, both sides
 
 
 @dataclass(frozen=True, slots=True)
-class Share:
-    """Running sums over photos, so that its size does not grow with their number."""
+class Proportion:
+    """`part` out of `whole`, with the sums over photos that its confidence interval needs."""
 
     part: int = 0
     whole: int = 0
@@ -17,17 +17,17 @@ class Share:
     whole_squares: int = 0
 
     @classmethod
-    def of_one_photo(cls, part: int, whole: int) -> "Share":
+    def of_one_photo(cls, part: int, whole: int) -> "Proportion":
         """The share of one photo: `part` of its `whole` cards, or 0 or 1 of 1."""
         return cls(int(part), int(whole), part * part, part * whole, whole * whole)
 
     @classmethod
-    def of_photos(cls, part: int, whole: int) -> "Share":
+    def of_photos(cls, part: int, whole: int) -> "Proportion":
         """`part` photos out of `whole`."""
         return cls(part, whole, part, part, whole)
 
-    def __add__(self, other: "Share") -> "Share":
-        return Share(
+    def __add__(self, other: "Proportion") -> "Proportion":
+        return Proportion(
             self.part + other.part,
             self.whole + other.whole,
             self.part_squares + other.part_squares,

@@ -14,16 +14,20 @@ import cv2
 from cheney.evaluate import charts, wording
 from cheney.evaluate.advice import for_page
 from cheney.evaluate.scoresheet import Scored, Scoresheet
+from cheney.evaluate.tally import Miss
 from cheney.render.overlay import draw_overlay
 from cheney.storage.outputs import REPORT, check_output, write_output
 from cheney.vision.sources.inputs import printable
 from cheney.web.templates import template
 
 _KINDS = {
-    "wrong answer": ("Wrong answers", "cheney answered, and the answer does not fit the label."),
-    "misread": ("Misread", "A card was missed, mistaken or imagined. No wrong answer came of it."),
-    "declined": ("Declined", "Every card was read right, but the trick got no answer."),
-    "backs miscounted": ("Backs miscounted", "Only the number of face-down cards is off."),
+    Miss.WRONG_ANSWER: ("Wrong answers", "cheney answered, and the answer does not fit the label."),
+    Miss.MISREAD: (
+        "Misread",
+        "A card was missed, mistaken or imagined. No wrong answer came of it.",
+    ),
+    Miss.DECLINED: ("Declined", "Every card was read right, but the trick got no answer."),
+    Miss.BACKS: ("Backs miscounted", "Only the number of face-down cards is off."),
 }
 _OVERLAY_PIXELS = 800
 _HERE = Path(__file__).parent
@@ -36,9 +40,9 @@ class ReportPage:
         """`on_page` words it for a user of the home page, who has no flags."""
         check_output(path, REPORT)
         self._path, self._on_page = path, on_page
-        self._counts: Counter[str] = Counter()
+        self._counts: Counter[Miss] = Counter()
         self._stack = ExitStack()
-        self._spools: dict[str, IO[bytes]] = {
+        self._spools: dict[Miss, IO[bytes]] = {
             kind: self._stack.enter_context(TemporaryFile())  # noqa: SIM115 (closed on exit)
             for kind in _KINDS
         }
@@ -72,7 +76,7 @@ class ReportPage:
         )
         write_output(self._path, REPORT, map(str.encode, page))
 
-    def _misses(self, kind: str) -> Iterator[str]:
+    def _misses(self, kind: Miss) -> Iterator[str]:
         self._spools[kind].seek(0)
         return map(bytes.decode, self._spools[kind])
 

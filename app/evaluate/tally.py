@@ -2,8 +2,9 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from enum import StrEnum
 
-from cheney.evaluate.intervals import Share
+from cheney.evaluate.intervals import Proportion
 from cheney.evaluate.labels import Label
 from cheney.round import Assist, Check, Declined, Folding, Outcome
 from cheney.tricks.cards import JOKER, AnyCard, Piece
@@ -14,22 +15,31 @@ from cheney.vision.table import Table
 
 SHARES = ("recall", "precision", "exact", "right", "backs")
 """The figures that are a part of a whole."""
-_NOTHING = Share()
+_NOTHING = Proportion()
+
+
+class Miss(StrEnum):
+    """What can go wrong with a reading, the worst first."""
+
+    WRONG_ANSWER = "wrong answer"
+    MISREAD = "misread"
+    DECLINED = "declined"
+    BACKS = "backs miscounted"
 
 
 @dataclass(frozen=True, slots=True)
 class Tally:
     """The counts behind the figures. Tallies add up, and `Tally()` is that of nothing."""
 
-    recall: Share = _NOTHING
+    recall: Proportion = _NOTHING
     """Cards read right, of the cards present."""
-    precision: Share = _NOTHING
+    precision: Proportion = _NOTHING
     """Cards read right, of the cards reported."""
-    exact: Share = _NOTHING
+    exact: Proportion = _NOTHING
     """Photos with every card right and none extra."""
-    right: Share = _NOTHING
+    right: Proportion = _NOTHING
     """Tricks answered correctly, of the photos of five cards or of a possible row of four."""
-    backs: Share = _NOTHING
+    backs: Proportion = _NOTHING
     """Photos whose backs were counted right, of those that have any."""
     wrong: int = 0
     """Answers that are not the right one for the cards there."""
@@ -39,7 +49,7 @@ class Tally:
         return Tally(**shares, wrong=self.wrong + other.wrong)
 
     @property
-    def shares(self) -> dict[str, Share]:
+    def shares(self) -> dict[str, Proportion]:
         return {name: getattr(self, name) for name in SHARES}
 
     @property
@@ -47,11 +57,11 @@ class Tally:
         return self.exact.whole
 
     @property
-    def miss(self) -> str | None:
-        """The worst thing that happened, in a word or two. None if nothing went amiss."""
+    def miss(self) -> Miss | None:
+        """The worst thing that happened. None if nothing went wrong."""
         if self.wrong:
-            return "wrong answer"
-        shares = {"misread": self.exact, "declined": self.right, "backs miscounted": self.backs}
+            return Miss.WRONG_ANSWER
+        shares = {Miss.MISREAD: self.exact, Miss.DECLINED: self.right, Miss.BACKS: self.backs}
         return next((kind for kind, share in shares.items() if share.part < share.whole), None)
 
     def figures(self) -> dict[str, float | None]:
@@ -66,7 +76,7 @@ class Tally:
 
     def intervals(self) -> dict[str, tuple[float, float] | None]:
         """A 95% interval for each share, and for the wrong answers as a share of the photos."""
-        wrong = Share.of_photos(min(self.wrong, self.photos), self.photos)
+        wrong = Proportion.of_photos(min(self.wrong, self.photos), self.photos)
         shares = self.shares | {"wrong_share": wrong}
         return {name: share.interval() for name, share in shares.items()}
 
@@ -82,11 +92,13 @@ def judge(label: Label, table: Table, outcome: Outcome, trick: Trick = CLASSIC) 
     # Cards labelled as scattered may lie nearly in a row, in an order that no label gives.
     unjudged = exact and len(truth) == trick.row_size and not label.order and label.layout != "grid"
     return Tally(
-        recall=Share.of_one_photo(found, len(truth)),
-        precision=Share.of_one_photo(found, len(read)),
-        exact=Share.of_one_photo(exact, 1),
-        right=Share.of_one_photo(is_trick and right, is_trick),
-        backs=Share.of_one_photo(table.face_down == label.backs, 1) if label.backs else _NOTHING,
+        recall=Proportion.of_one_photo(found, len(truth)),
+        precision=Proportion.of_one_photo(found, len(read)),
+        exact=Proportion.of_one_photo(exact, 1),
+        right=Proportion.of_one_photo(is_trick and right, is_trick),
+        backs=Proportion.of_one_photo(table.face_down == label.backs, 1)
+        if label.backs
+        else _NOTHING,
         wrong=int(not (isinstance(outcome, Declined) or right or unjudged)),
     )
 

@@ -7,7 +7,7 @@ from math import floor
 from pathlib import Path
 
 from cheney.evaluate.clips import ClipTally
-from cheney.evaluate.intervals import Share
+from cheney.evaluate.intervals import Proportion
 from cheney.evaluate.scoresheet import Scored, Scoresheet
 from cheney.evaluate.tally import Tally
 from cheney.round import Outcome
@@ -41,7 +41,7 @@ def span(interval: tuple[float, float] | None) -> str:
     return "" if interval is None else " to ".join(map(percent, interval))
 
 
-def count(share: Share) -> str:
+def count(share: Proportion) -> str:
     return f"{share.part} of {share.whole}"
 
 

@@ -12,13 +12,14 @@ from cheney.evaluate.labels.clips import Clip
 from cheney.evaluate.readings import Prediction, Readings, states_of
 from cheney.evaluate.report import ReportPage
 from cheney.evaluate.scoresheet import Scored, Scoresheet
+from cheney.evaluate.tally import Miss
 from cheney.home.drop_folder import DropFolder
 from cheney.pipeline import Pipeline, Snapshot
 from cheney.round import Round
 from cheney.tricks.errors import CheneyError
 
 RIGHT = "right"
-_WORST_FIRST = ("wrong answer", "misread", "declined", "backs miscounted", RIGHT)
+_WORST_FIRST = (*Miss, RIGHT)
 
 
 class DropScores:

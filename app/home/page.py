@@ -16,7 +16,7 @@ from cheney.home.drop_routes import Drops
 from cheney.home.drops import DropOptions
 from cheney.home.guides import NOT_NOW
 from cheney.home.runner import PAGES, Activity, Plan, Runner, recogniser_for
-from cheney.home.state import HomeState, Surroundings, home_state
+from cheney.home.state import HomeState, SystemState, home_state
 from cheney.mind_reader.page import mind_reader
 from cheney.storage.conventions import default_name, is_chosen, load_convention
 from cheney.storage.seating import recall
@@ -32,7 +32,7 @@ from cheney.web.server import Server
 HOME = "/home"
 _HERE = Path(__file__).parent
 _TICK = 0.05
-_SECONDS_BETWEEN_LOOKS = 2.0
+_POLL_SECONDS = 2.0
 _PREVIEW_SIDE = 480
 _GUIDES = [activity for activity in Activity if activity not in PAGES]
 _NEED_NO_RESTART = ("lan", "welcomed")
@@ -61,17 +61,17 @@ class HomePage:
 
     def run(self) -> None:
         """Serve until a page quits, or Ctrl-C."""
-        runner, looked_for, looked_at = self._runner, None, 0.0
+        runner, polled_for, polled_at = self._runner, None, 0.0
         shown: HomeState | None = None
         try:
             while not self._quit.is_set():
                 runner.apply_plan()
                 if (plan := runner.plan).watched:
                     now = time.monotonic()
-                    if plan is not looked_for or now > looked_at + _SECONDS_BETWEEN_LOOKS:
-                        around = Surroundings.now(plan.choices.camera)
-                        looked_for, looked_at = plan, now
-                    if (state := home_state(runner, around, self._drops.report)) != shown:
+                    if plan is not polled_for or now > polled_at + _POLL_SECONDS:
+                        system = SystemState.now(plan.choices.camera)
+                        polled_for, polled_at = plan, now
+                    if (state := home_state(runner, system, self._drops.report)) != shown:
                         self._channel.publish(asdict(shown := state))
                 idle(_TICK)
         finally:
@@ -83,6 +83,7 @@ class HomePage:
         self._quit.set()
 
     def _as_watched(self, plan: Plan) -> Plan:
+        """The plan once a page has come or gone. A guide ends when the last page does."""
         plan = replace(plan, watched=bool(self._channel.devices))
         return plan.starting(None) if plan.is_idle else plan
 

@@ -25,8 +25,8 @@ from cheney.vision.sources.shots import SourceState
 
 
 @dataclass(frozen=True, slots=True)
-class Surroundings:
-    """What takes a look at the disk and the cameras, and so is not found out at every tick."""
+class SystemState:
+    """The connected cameras and the stored choices. They are slow to read, and so are polled."""
 
     devices: list[Offer]
     offers: dict[str, list[Offer]]
@@ -35,7 +35,7 @@ class Surroundings:
     fault: str | None = None
 
     @classmethod
-    def now(cls, camera: str) -> "Surroundings":
+    def now(cls, camera: str) -> "SystemState":
         found = cls(cameras.devices(), offers())
         try:
             view = recall(cameras.calibration_key(camera))
@@ -74,27 +74,27 @@ class HomeState:
     drop: DropReport | None
 
 
-def home_state(runner: Runner, around: Surroundings, drop: DropReport | None) -> HomeState:
+def home_state(runner: Runner, system: SystemState, drop: DropReport | None) -> HomeState:
     """The state as things stand."""
     plan, live, guide = runner.plan, runner.live, runner.guide
     choices, camera = plan.choices, plan.choices.camera
     return HomeState(
         choices=replace(choices, camera=public_name(camera)) if is_stream(camera) else choices,
-        shared=around.shared,
-        offers=around.offers,
+        shared=system.shared,
+        offers=system.offers,
         camera=ChosenCamera(
             name=cameras.label(camera),
-            real=camera not in (DEMO, NO_CAMERA) and bool(camera or around.devices),
+            real=camera not in (DEMO, NO_CAMERA) and bool(camera or system.devices),
             picture=live is not None and live.snapshot.state is SourceState.LIVE,
             trouble=live.snapshot.trouble if live else None,
-            seat=around.seat,
+            seat=system.seat,
             unsaved=_unsaved_notice(choices),
-            devices=around.devices,
+            devices=system.devices,
         ),
         activity=plan.activity,
         tabs=sorted(plan.tabs),
         guide=guide.state() if guide and runner.is_up_to_date else None,
-        fault=runner.fault or around.fault,
+        fault=runner.fault or system.fault,
         drop=drop,
     )
 

@@ -19,7 +19,7 @@ _WEAK_BELOW = 0.75
 
 
 @dataclass(frozen=True)
-class Checkup:
+class Validation:
     """The share of test crops that are named rightly, without and with learning."""
 
     before: float
@@ -51,35 +51,35 @@ def is_learned(name: str) -> bool:
     return path.exists()
 
 
-def learn_deck(name: str, samples: Samples, replace: bool) -> Checkup:
+def learn_deck(name: str, samples: Samples, replace: bool) -> Validation:
     """Fit the reader to the samples, and store the deck."""
     reader = open_network("reader")
-    checkup = _check_up(reader, samples)
+    validation = _validate(reader, samples)
     if is_learned(name) and not replace:
         raise DeckError(f"Another deck was learned as {name!r} meanwhile. Give another name.")
     save_deck(name, samples, reader)
-    return checkup
+    return validation
 
 
-def _check_up(reader: ReaderNetwork, samples: Samples) -> Checkup:
+def _validate(reader: ReaderNetwork, samples: Samples) -> Validation:
     """Keep back each card's last view, learn the rest, and test."""
-    kept_back = np.zeros(len(samples.cards), bool)
+    held_out = np.zeros(len(samples.cards), bool)
     for card in DECK:
         own = np.nonzero(samples.cards == card.number)[0]
         last = samples.views[own] == samples.views[own].max()
-        kept_back[own[last]] = not last.all()
-    tests, lessons = samples[kept_back], samples[~kept_back]
+        held_out[own[last]] = not last.all()
+    tests, training = samples[held_out], samples[~held_out]
     unchecked = [card for card in DECK if card.number not in tests.cards]
     if len(unchecked) == len(DECK):
-        return Checkup(0, 0, [], unchecked)
-    before = _named_rightly(reader, tests)
-    after = _named_rightly(fit_adapter(reader, lessons.patches, lessons.cards).over(reader), tests)
+        return Validation(0, 0, [], unchecked)
+    before = _accuracy(reader, tests)
+    after = _accuracy(fit_adapter(reader, training.patches, training.cards).over(reader), tests)
     checked = [card for card in DECK if card not in unchecked]
     weak = [card for card in checked if after[tests.cards == card.number].mean() < _WEAK_BELOW]
-    return Checkup(float(before.mean()), float(after.mean()), weak, unchecked)
+    return Validation(float(before.mean()), float(after.mean()), weak, unchecked)
 
 
-def _named_rightly(reader: ReaderNetwork, tests: Samples) -> Vector:
+def _accuracy(reader: ReaderNetwork, tests: Samples) -> Vector:
     """For each patch, the share of its varied crops that name its card."""
     random = np.random.default_rng(1)
     crops = [varied_crop(patch, random) for patch in tests.patches for _ in range(_CROPS_PER_PATCH)]

@@ -49,7 +49,7 @@ def open_deck(name: str, reader: Network) -> Adapter:
         adapter = fit_adapter(reader, samples.patches, samples.cards)
         with suppress(OSError):  # a read-only home only costs this fitting every time
             _write(path, samples, adapter, reader)
-    elif not _is_sound(adapter):
+    elif not _adapter_is_valid(adapter):
         raise _damaged(path)
     return adapter
 
@@ -64,7 +64,7 @@ def read_deck(path: Path) -> tuple[Samples, Adapter, str]:
             if int(stored["version"]) > VERSION:
                 raise DeckError(f"{path} was written by a newer cheney. Upgrade cheney to use it.")
             samples = Samples(stored["patches"], stored["cards"], stored["views"])
-            if not _are_sound(samples) or stored.zip.testzip():
+            if not _samples_are_valid(samples) or stored.zip.testzip():
                 raise _damaged(path)
             return samples, Adapter(stored["weights"], stored["bias"]), str(stored["reader"])
     except DeckError:
@@ -73,7 +73,7 @@ def read_deck(path: Path) -> tuple[Samples, Adapter, str]:
         raise _damaged(path) from error
 
 
-def _are_sound(samples: Samples) -> bool:
+def _samples_are_valid(samples: Samples) -> bool:
     patches, cards = samples.patches, samples.cards
     return (
         patches.shape == (len(cards), *PATCH_SIZE[::-1], 3)
@@ -84,7 +84,7 @@ def _are_sound(samples: Samples) -> bool:
     )
 
 
-def _is_sound(adapter: Adapter) -> bool:
+def _adapter_is_valid(adapter: Adapter) -> bool:
     pairs = zip(vars(adapter).values(), vars(Adapter.open_minded()).values(), strict=True)
     return all(
         array.shape == model.shape and array.dtype.kind == "f" and np.isfinite(array).all()

@@ -87,7 +87,9 @@ class Server:
                 self._socket, self.lan = listen(self.port, lan), lan
             except PortError:
                 self._socket = listen(self.port, self.lan)
-                raise
+                raise PortError(
+                    f"Port {self.port} is in use on the network. Start cheney again for another."
+                ) from None
             finally:
                 self._plain = Listener(self._socket, Guard(self._access, self.lan))
             self._update_https()

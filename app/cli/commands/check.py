@@ -21,7 +21,7 @@ def run(options: argparse.Namespace) -> int:
     hand = None if options.hand is None else trick.parse(options.hand)
     verdict = trick.check(trick.parse(options.cards), trick.parse_one(options.hidden), hand)
     lines = [str(verdict), *verdict.explanation]
-    if verdict.fix and verdict.remedy != str(verdict.fix):
+    if verdict.fix and verdict.swaps and not verdict.fix.signal:  # the remedy names only the moves
         lines[2] += f" The row is then {spell(verdict.fix.row)}."
     print_answer(options, verdict.as_json(), "\n".join(lines), trick.explain_row(verdict.row))
     name_default_convention(options)

@@ -45,13 +45,13 @@ def run(options: argparse.Namespace) -> int:
         samples = _collect(options)
     except MisplacedCardError as error:
         raise DeckError(f"{error} Give the order of the suits with --suits.") from None
-    checkup = learn_deck(options.name, samples, options.replace)
+    validation = learn_deck(options.name, samples, options.replace)
     if options.json:
-        cards = {key: [str(c) for c in getattr(checkup, key)] for key in ("weak", "unchecked")}
-        print_json({"deck": options.name, **vars(checkup), **cards})
+        cards = {key: [str(c) for c in getattr(validation, key)] for key in ("weak", "unchecked")}
+        print_json({"deck": options.name, **vars(validation), **cards})
     else:
         print(f"Learned {options.name}. Use it with --deck {options.name}")
-        print(*checkup.sentences(), sep="\n")
+        print(*validation.sentences(), sep="\n")
     return 0
 
 

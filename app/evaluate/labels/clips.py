@@ -16,7 +16,7 @@ _EXAMPLE = '{"clip": "a.mp4", "states": [{"from": 1, "to": 3, "cards": ["3S"]}]}
 
 
 @dataclass(frozen=True, slots=True)
-class Stretch:
+class ClipState:
     """Seconds of a clip in which the same face-up cards are in view."""
 
     start: float
@@ -29,7 +29,7 @@ class Clip:
     """The truth about one video."""
 
     path: Path
-    states: tuple[Stretch, ...]
+    states: tuple[ClipState, ...]
     all_cards: frozenset[AnyCard]
     """Every card that is ever face up."""
 
@@ -50,15 +50,15 @@ def _clip(fields: object, finder: FileFinder) -> Clip:
             path, others = finder.find(name), more.get("all_cards") or []
         case _:
             raise LabelError(f"not a clip and its states. Write {_EXAMPLE} on one line.")
-    states = sorted((_stretch(path, state) for state in listed), key=lambda state: state.start)
+    states = sorted((_state(path, state) for state in listed), key=lambda state: state.start)
     cards = frozenset(label_from(path, {"cards": others}).cards)
     return Clip(path, tuple(states), cards.union(*(state.label.cards for state in states)))
 
 
-def _stretch(path: Path, fields: object) -> Stretch:
+def _state(path: Path, fields: object) -> ClipState:
     if not isinstance(fields, dict):
         raise LabelError(f"a state is not a JSON object. Write {_EXAMPLE}")
     first, last = (label_from(path, fields | {"time": fields.get(end)}) for end in ("from", "to"))
     if first.time is None or last.time is None or last.time < first.time:
         raise LabelError('a state needs "from" and a later "to", both in seconds.')
-    return Stretch(first.time, last.time, first)
+    return ClipState(first.time, last.time, first)

@@ -2,7 +2,7 @@
 
 import { $, el, redraw } from "/static/dom.js";
 import { connect } from "/static/link.js";
-import { warningSteps } from "/static/pairing.js";
+import { howToShare, warningSteps } from "/static/pairing.js";
 import { actions, below, button, option } from "./pieces.js";
 
 const count = (number, one) => `${number} ${one}${number === 1 ? "" : "s"}`;
@@ -27,16 +27,12 @@ function showLarge(link) {
 function joining({ lan, codes }, send) {
   const heading = el("h3", {}, "Join the class");
   if (!lan) {
-    const how = [
-      "Turn on the home page’s switch for phones, or start with ",
-      el("code", {}, "cheney rehearse --lan"),
-      ".",
-    ];
-    return [
-      heading,
-      el("p", {}, "Pupils scan one code, and each drills on their own phone."),
-      el("p", { class: "warn" }, how),
-    ];
+    const how = el("p", { class: "warn" }, "Phones are not let in.");
+    howToShare().then(
+      (sentence) => how.replaceChildren(sentence),
+      () => {},
+    );
+    return [heading, el("p", {}, "Pupils scan one code, and each drills on their own phone."), how];
   }
   if (!codes.length)
     return [

@@ -17,7 +17,7 @@ from cheney.storage.history.schema import (
 from cheney.tricks.errors import CheneyError
 from cheney.vision.sources.inputs import require_file
 
-_PATIENCE_SECONDS = 60.0
+_LOCK_TIMEOUT_SECONDS = 60.0
 _LARGEST_FILE = 1000  # megabytes: over three million rounds
 
 
@@ -94,7 +94,7 @@ class Database:
         except OSError as error:
             raise self._unusable(error.strerror) from error
         try:
-            connection = sqlite3.connect(self.path, _PATIENCE_SECONDS, isolation_level=None)
+            connection = sqlite3.connect(self.path, _LOCK_TIMEOUT_SECONDS, isolation_level=None)
             with closing(connection), connection:
                 yield connection
         except sqlite3.DatabaseError as error:

@@ -62,7 +62,7 @@ _FLAG = "{0} IN (0, 1)"
 _COUNT = "typeof({0}) = 'integer' AND {0} BETWEEN 0 AND 1e9"
 _MOMENT = "{0} BETWEEN 0 AND 1e11"
 _RATING = "{0} IN (1, 2, 3, 4)"
-_SOUND = {
+_VALID_CELLS = {
     ("rounds", "id"): {
         "played": f"{_TEXT} AND substr(played, 5, 1) = '-' AND date(played) NOT NULL",
         **dict.fromkeys(("role", "medium", "variant", "convention", "cards", "answer"), _TEXT),
@@ -88,7 +88,7 @@ _SOUND = {
 def first_bad_cell(connection: sqlite3.Connection) -> str | None:
     """Where the history holds a value that cheney cannot have written, in words."""
     tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
-    for (table, key), rules in _SOUND.items():
+    for (table, key), rules in _VALID_CELLS.items():
         if table == "struck_reviews" and table not in tables:
             continue
         cases = " ".join(

@@ -8,12 +8,18 @@ const WARNING_STEPS = {
   Android: ["Advanced", "Proceed"],
 };
 const NOT_SHARED = {
-  home: "To open this page on a phone, let phones in on the home page.",
-  terminal: "To open this page on a phone, start cheney with --lan.",
+  home: "Phones are not let in yet. Let them in on the home page.",
+  terminal: "Phones are not let in. To let them in, start cheney with --lan.",
 };
 const NO_NETWORK = "This computer is on no network. Join the phone’s Wi-Fi or its hotspot.";
 const LASTS =
   "The code opens this one page, until cheney stops. A phone that has opened it in the last 12 hours carries on after a restart.";
+
+/** How to let phones in: by the home page, or by a flag for those who began in a terminal. */
+export async function howToShare() {
+  const { home } = await (await ask("/facts")).json();
+  return NOT_SHARED[home ? "home" : "terminal"];
+}
 
 /** What to tap on the browser's warning about cheney's self-signed certificate. */
 export function warningSteps() {
@@ -68,9 +74,9 @@ export function pairingPanel(node, page, label = "Show the code to scan") {
 
   async function show() {
     const answer = await (await ask(`/phones${page}`)).json();
-    const { home } = await (await ask("/facts")).json();
+    const how = await howToShare();
     redraw(codes, answer, ({ shared, links }) => [
-      shared ? phoneSteps(links) : el("p", {}, NOT_SHARED[home ? "home" : "terminal"]),
+      shared ? phoneSteps(links) : el("p", {}, how),
       shared && el("p", { class: "quiet" }, LASTS),
       el("button", { onclick: () => unpair().catch(complain) }, "Unpair all phones"),
     ]);

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from cheney.evaluate.confusion import pairs
-from cheney.evaluate.intervals import Share
+from cheney.evaluate.intervals import Proportion
 from cheney.evaluate.labels.label import label_from
 from cheney.evaluate.tally import Tally, judge
 from cheney.pipeline.lines import describe
@@ -74,17 +74,17 @@ def test_an_answer_is_judged_in_its_own_convention():
 
 
 def test_whole_photos_get_wilsons_interval():
-    assert Share.of_photos(81, 263).interval() == (0.2553, 0.3662)
-    assert Share.of_photos(0, 20).interval() == (0, 0.1611)
-    assert Share.of_photos(20, 20).interval() == (0.8389, 1)
-    assert Share().interval() is None
+    assert Proportion.of_photos(81, 263).interval() == (0.2553, 0.3662)
+    assert Proportion.of_photos(0, 20).interval() == (0, 0.1611)
+    assert Proportion.of_photos(20, 20).interval() == (0.8389, 1)
+    assert Proportion().interval() is None
 
 
 def test_cards_that_are_lost_together_count_as_one_trial():
-    photos = [Share.of_one_photo(5, 5)] * 18 + [Share.of_one_photo(0, 5)] * 2
-    assert sum(photos, Share()).interval() == Share.of_photos(18, 20).interval()
-    spread = [Share.of_one_photo(5, 5)] * 10 + [Share.of_one_photo(4, 5)] * 10
-    assert sum(spread, Share()).interval() == Share.of_photos(90, 100).interval()
+    photos = [Proportion.of_one_photo(5, 5)] * 18 + [Proportion.of_one_photo(0, 5)] * 2
+    assert sum(photos, Proportion()).interval() == Proportion.of_photos(18, 20).interval()
+    spread = [Proportion.of_one_photo(5, 5)] * 10 + [Proportion.of_one_photo(4, 5)] * 10
+    assert sum(spread, Proportion()).interval() == Proportion.of_photos(90, 100).interval()
 
 
 @pytest.mark.parametrize(
