@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from cheney.rehearse.question import Spread
 from cheney.tricks.cards import Card
 from cheney.tricks.five_card.convention import Convention
-from cheney.tricks.five_card.patterns import pattern_words
+from cheney.tricks.five_card.patterns import pattern_labels
 from cheney.tricks.five_card.trick import Trick
 
 
 def labelled(three: Sequence[Card], convention: Convention) -> Spread:
     """Three cards, each captioned low, middle or high."""
-    return Spread.of(three, pattern_words(convention.pattern(three)).split(", "))
+    return Spread.of(three, pattern_labels(convention.pattern(three)))
 
 
 def labelled_row(row: Sequence[Card], trick: Trick) -> Spread:

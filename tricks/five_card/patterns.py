@@ -14,9 +14,14 @@ def pattern_of(a: int, b: int, c: int) -> str:
     return "MLH" if a < c else "HLM" if b < c else "HML"
 
 
+def pattern_labels(pattern: str) -> list[str]:
+    """Low, middle or high, for each card of a pattern."""
+    return [("low", "middle", "high")[place] for place in PLACES[pattern]]
+
+
 def pattern_words(pattern: str) -> str:
     """A pattern as it is spoken, such as `high, middle, low`."""
-    return ", ".join(("low", "middle", "high")[place] for place in PLACES[pattern])
+    return ", ".join(pattern_labels(pattern))
 
 
 def lay_code(code: int, marker: int, others: Sequence[int]) -> list[int]:
