@@ -37,8 +37,9 @@ class SetupCheck:
     """Judges light, focus and distance on four cards, and finds the seat from their order."""
 
     def __init__(self, live: Live, store: Listener) -> None:
-        """`store` saves a snapshot's calibration."""
+        """`store` saves a snapshot's calibration, if that has changed since its last call."""
         self._live, self._store = live, store
+        store(live.snapshot)
         self._calibration = Calibration()
         live.subscribe(lambda snapshot: self._calibration.hear(snapshot, live.recogniser.see))
 

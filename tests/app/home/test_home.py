@@ -20,7 +20,7 @@ from cheney.storage.conventions import choose_default
 from cheney.storage.pairing import served_home, serving_home
 from cheney.storage.settings import update_settings
 from cheney.vision.sources.shots import Shot
-from cheney.vision.table import Seat
+from cheney.vision.table import Seat, View
 from tests.answered import answered
 from tests.app.home.hosting import hosted, opened
 from tests.app.web.clients import get, request
@@ -155,6 +155,17 @@ def test_checking_the_set_up_saves_the_seat_of_that_camera(served, camera):
     assert "top edge" in served.until(lambda s: s["guide"] and s["guide"]["seat"])["guide"]["seat"]
     served.send("go-on")
     assert seating.recall(seating.camera_key(camera.url)).seat is Seat.TOP
+
+
+def test_checking_the_set_up_saves_a_change_of_mirroring_alone(served, camera):
+    key = seating.camera_key(camera.url)
+    seating.remember(key, View(mirrored=True))
+    camera.show(scene(row("AS 2H 3C 4D"), SIZE))
+    served.choose("camera", camera.url)
+    served.send("guide", value="check")
+    served.until(lambda state: state["guide"] and state["guide"]["seat"])
+    served.send("go-on")
+    assert seating.recall(key) == View(mirrored=False)
 
 
 @pytest.mark.parametrize("choice", ["none", "demo"])
