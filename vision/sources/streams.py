@@ -6,7 +6,6 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from cheney.vision.sources.addresses import has_scheme, is_local, public_name, to_url
-from cheney.vision.sources.addresses import is_address as is_address
 from cheney.vision.sources.shots import Shot, SourceError
 
 if TYPE_CHECKING:

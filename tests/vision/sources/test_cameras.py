@@ -64,7 +64,8 @@ def test_a_camera_is_opened_by_number_or_by_name(machine, name):
         ("cam", "more than one"),
         ("0", "busy"),
         ("absent.mp4", "absent.mp4"),
-        ("ftp://127.0.0.1/video", "no camera's address"),
+        ("ftp://127.0.0.1/video", "cannot open ftp://"),
+        ("http://127.0.0.1/a\tb", "no camera's address"),
     ],
 )
 def test_a_source_that_cannot_be_opened_gets_one_line(machine, name, message):
