@@ -8,7 +8,7 @@ from cheney.tricks.folding.figures import figures
 from tests.manual import DOCS, assert_examples_hold
 
 
-@pytest.mark.parametrize("page", ["tricks.md", "conventions.md", "folding.md"])
+@pytest.mark.parametrize("page", ["tricks.md", "commands.md", "folding.md"])
 def test_the_commands_print_what_the_manual_shows(page):
     assert_examples_hold(DOCS / page)
 
