@@ -24,8 +24,8 @@ _TIMED = f"correct AND NOT hints AND {_TRICK}"
 
 
 @dataclass(frozen=True, slots=True)
-class Spell:
-    """A spell of practice. The time is the median of the whole tricks done right without a hint."""
+class Totals:
+    """Some rounds, summed. `seconds` is the median of the whole tricks done right with no hint."""
 
     rounds: int
     correct: int
@@ -65,9 +65,9 @@ class Progress:
     correct: int
     hints: int
     struck: int
-    days: dict[str, Spell]
+    days: dict[str, Totals]
     """By ISO date, the oldest first."""
-    recent: dict[Role, Spell]
+    recent: dict[Role, Totals]
     """The latest rounds in each role that was played."""
     faults: dict[str, int]
     """The commonest first."""
@@ -96,13 +96,15 @@ def measure(history: History, now: float) -> Progress:
         ).fetchone()
         (struck,) = connection.execute("SELECT count(*) FROM rounds WHERE struck").fetchone()
         days = _days(connection)
-        recent = {role: spell for role in Role if (spell := _recent(connection, role)).rounds}
+        recent = {role: totals for role in Role if (totals := _recent(connection, role)).rounds}
         faults = dict(
             connection.execute(
                 f"SELECT fault, count(*) {_COUNTED} AND fault NOT NULL GROUP BY 1 ORDER BY 2 DESC"
             )
         )
-        skills = {skill: _standing(connection, skill, memories.get(skill), now) for skill in Skill}
+        skills = {
+            skill: _skill_record(connection, skill, memories.get(skill), now) for skill in Skill
+        }
         streaks = {role: _streak(connection, role) for role in (Role.ASSISTANT, Role.MAGICIAN)}
         first = skills[by_urgency(memories, now)[0]]
         due = first.is_due and not _plays_without_skills(connection)
@@ -125,22 +127,24 @@ def measure(history: History, now: float) -> Progress:
     )
 
 
-def _spell(rows: list[tuple[int, float | None]]) -> Spell:
+def _totals(rows: list[tuple[int, float | None]]) -> Totals:
     times = [seconds for _, seconds in rows if seconds is not None]
-    return Spell(len(rows), sum(row[0] for row in rows), round(median(times), 1) if times else None)
+    return Totals(
+        len(rows), sum(row[0] for row in rows), round(median(times), 1) if times else None
+    )
 
 
-def _days(connection: sqlite3.Connection) -> dict[str, Spell]:
+def _days(connection: sqlite3.Connection) -> dict[str, Totals]:
     days = defaultdict(list)
     for day, correct, seconds in connection.execute(
         f"SELECT substr(played, 1, 10), correct, CASE WHEN {_TIMED} THEN seconds END {_COUNTED}"
     ):
         days[day].append((correct, seconds))
-    return {day: _spell(days[day]) for day in sorted(days)}
+    return {day: _totals(days[day]) for day in sorted(days)}
 
 
-def _recent(connection: sqlite3.Connection, role: Role) -> Spell:
-    return _spell(
+def _recent(connection: sqlite3.Connection, role: Role) -> Totals:
+    return _totals(
         connection.execute(
             f"SELECT correct, CASE WHEN {_TIMED} THEN seconds END {_COUNTED} AND role = ? "
             "ORDER BY id DESC LIMIT ?",
@@ -149,7 +153,7 @@ def _recent(connection: sqlite3.Connection, role: Role) -> Spell:
     )
 
 
-def _standing(
+def _skill_record(
     connection: sqlite3.Connection, skill: Skill, memory: Memory | None, now: float
 ) -> SkillRecord:
     # A right answer after many hints is rated Again, so that it comes back soon. It is still right.

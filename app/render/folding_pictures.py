@@ -1,7 +1,6 @@
-"""Drawing the folding trick's figures: as text for a terminal, and as a page."""
+"""Drawing the folding trick's figures: as text for a terminal, and as SVG."""
 
 import textwrap
-from collections.abc import Sequence
 from html import escape
 
 from cheney.tricks.cards import Card
@@ -10,11 +9,6 @@ from cheney.tricks.folding.figures import Figure, Tile
 TEXT_KEY = "(9S) is face down, * marks the group, # is a dark place and . a light one."
 _WIDTH, _HEIGHT = 84, 124
 _GROUNDS = {None: "#e4e8e6", True: "#55605c", False: "#f7f1df"}
-_STYLE = """\
-body { font: 17px/1.5 system-ui, sans-serif; max-width: 44rem; margin: 2rem auto; padding: 0 1rem;
-  color: #1c1c1c; background: #fff }
-svg { max-width: 100%; height: auto }
-section { break-inside: avoid }"""
 
 
 def as_text(figure: Figure) -> str:
@@ -67,21 +61,4 @@ def _draw(tile: Tile) -> str:
         f'<text x="42" y="115" font-size="16" font-weight="bold" '
         f'fill="{"#fff" if tile.dark else "#111"}" stroke="{ground}" stroke-width="5" '
         f'paint-order="stroke">{escape(tile.note)}</text>'
-    )
-
-
-def as_page(figures: Sequence[Figure]) -> str:
-    """Every figure on one page that needs no other file."""
-    title = "Why the folding trick works"
-    steps = "".join(
-        f"<section><h2>{n}. {escape(one.title)}</h2><p>{escape(one.text)}</p>"
-        f"{as_svg(one)}</section>"
-        for n, one in enumerate(figures, 1)
-    )
-    return (
-        '<!doctype html><html lang="en"><meta charset="utf-8">'
-        f'<meta name="viewport" content="width=device-width"><title>{title}</title>'
-        f"<style>{_STYLE}</style><h1>{title}</h1>"
-        "<p>White cards are face up. Blue cards are face down, with their names written on so "
-        f"that you can follow them. A thick gold edge marks the group.</p>{steps}</html>\n"
     )

@@ -66,7 +66,9 @@ def run(options: argparse.Namespace) -> int:
     simulation = simulate(Random(seed), group, order, flips, folds)
     steps = figures(simulation)
     if options.page:
-        write_output(options.page, FOLDING_PAGE, folding_pictures.as_page(steps))
+        from cheney.rehearse.folding_page import folding_page  # the rest does without Jinja
+
+        write_output(options.page, FOLDING_PAGE, folding_page(steps))
     if options.json:
         why = {"explanation": [step.text for step in steps]} if options.explain else {}
         print_json({**simulation.as_json(), "seed": seed, **why})

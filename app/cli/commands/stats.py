@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cheney.cli.learner_options import learner_flag
 from cheney.cli.output import add_json_option, print_json, print_table
-from cheney.rehearse.progress import Progress, Spell, measure
+from cheney.rehearse.progress import Progress, Totals, measure
 from cheney.storage.history import HistoryError
 from cheney.storage.learners import Learner, all_learners, learner_named
 from cheney.storage.outputs import ROUNDS, check_output, write_output
@@ -75,14 +75,16 @@ def _report(progress: Progress, learner: Learner) -> None:
         f"Struck out: {progress.struck}.\n"
     )
     days = list(progress.days.items())[-_DAYS_SHOWN:]
-    slowest = max(spell.seconds or 0 for spell in [*dict(days).values(), *progress.recent.values()])
+    slowest = max(
+        totals.seconds or 0 for totals in [*dict(days).values(), *progress.recent.values()]
+    )
     print_table(
         [
             ["By day", "rounds", "right", "", "median time", ""],
-            *(_row(day, spell, slowest) for day, spell in days),
+            *(_row(day, totals, slowest) for day, totals in days),
             [""],
             ["Lately"],
-            *(_row(role, spell, slowest) for role, spell in progress.recent.items()),
+            *(_row(role, totals, slowest) for role, totals in progress.recent.items()),
         ],
         "lrrlrl",
     )
@@ -96,10 +98,10 @@ def _report(progress: Progress, learner: Learner) -> None:
         print(f"The drill that is due: {rehearse} --drill {progress.practise}")
 
 
-def _row(name: str, spell: Spell, slowest: float) -> list[str]:
-    right = [_percent(spell.correct, spell.rounds), _bar(spell.correct / spell.rounds)]
-    timed = [f"{spell.seconds:.1f} s", _bar(spell.seconds / slowest)] if spell.seconds else []
-    return [f"  {name}", str(spell.rounds), *right, *timed]
+def _row(name: str, totals: Totals, slowest: float) -> list[str]:
+    right = [_percent(totals.correct, totals.rounds), _bar(totals.correct / totals.rounds)]
+    timed = [f"{totals.seconds:.1f} s", _bar(totals.seconds / slowest)] if totals.seconds else []
+    return [f"  {name}", str(totals.rounds), *right, *timed]
 
 
 def _percent(part: int, whole: int) -> str:

@@ -3,7 +3,7 @@ from datetime import datetime, timedelta, timezone
 import pytest
 from fsrs import Rating
 
-from cheney.rehearse.progress import GOAL_ROUNDS, RECENT, Spell, measure
+from cheney.rehearse.progress import GOAL_ROUNDS, RECENT, Totals, measure
 from cheney.storage.history import History, Medium, Role, rate_skills
 from cheney.storage.history.database import Scratch
 from cheney.tricks.five_card.skills import Skill
@@ -42,11 +42,11 @@ def test_counts_days_and_faults_leave_out_what_was_struck(history):
     progress = measure(history, NOW)
     assert (progress.rounds, progress.correct, progress.hints, progress.struck) == (9, 6, 3, 1)
     assert list(progress.days.items()) == [
-        ("2026-03-01", Spell(6, 5, 20.0)),
-        ("2026-03-02", Spell(3, 1, 5.0)),
+        ("2026-03-01", Totals(6, 5, 20.0)),
+        ("2026-03-02", Totals(3, 1, 5.0)),
     ]
     assert list(progress.faults.items()) == [("off by one", 2), ("no partner", 1)]
-    assert progress.recent[Role.MAGICIAN] == Spell(1, 1, 30.0)
+    assert progress.recent[Role.MAGICIAN] == Totals(1, 1, 30.0)
     assert Role.FOLDING not in progress.recent
 
 
