@@ -33,12 +33,13 @@ def open_foreign(path: Path) -> Network:
     if kind == ".pt" and not find_spec("ultralytics"):
         raise WeightsError(f"{path} needs Ultralytics: install the train extra, or use an .onnx")
     try:
-        return Network(_exported(path) if kind == ".pt" else path.read_bytes())
+        return Network(exported(path) if kind == ".pt" else path.read_bytes())
     except Exception as error:  # neither library has a narrower base for a bad file
         raise WeightsError(f"{path} cannot be opened as a model: export it again") from error
 
 
-def _exported(path: Path) -> bytes:
+def exported(path: Path) -> bytes:
+    """An Ultralytics checkpoint as ONNX."""
     os.environ.update(ULTRALYTICS_SETTINGS)
     with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
         from ultralytics import YOLO

@@ -39,7 +39,7 @@ LAYERS = """
     cheney.web
     cheney.perform cheney.rehearse cheney.review cheney.evaluate cheney.learn cheney.demo \
         cheney.mind_reader
-    cheney.home
+    cheney.home cheney.yolo
     cheney.api
     cheney
     cheney.cli
@@ -119,10 +119,10 @@ def test_no_modules_import_each_other_in_a_circle():
     TopologicalSorter(needs).prepare()  # raises, and names the circle
 
 
-def test_only_opening_a_pt_file_needs_the_train_extra():
+def test_only_training_and_opening_a_pt_file_need_the_train_extra():
     heavy = ("torch", "ultralytics")
     users = {module for module, name in imports(SHIPPED) if name.split(".")[0] in heavy}
-    assert users == {"cheney.models.foreign"}
+    assert users == {"cheney.models.foreign", "cheney.yolo.training"}
 
 
 def test_a_class_name_has_one_meaning():

@@ -35,6 +35,8 @@ COMMANDS = {
     "mind-reader": "write a page that names the fifth card on any phone, offline",
     "evaluate": "score labelled pictures, videos and recordings",
     "learn": "learn an unusual deck from photos or a camera",
+    "dataset": "turn photos, recordings and videos into a YOLO data set",
+    "train": "train a detector of your own with Ultralytics, for --weights",
     "bench": "time each step of reading a picture on this machine",
     "cameras": "list the cameras by name",
     "convention": "list, show, save and choose conventions, or find a partner's",

@@ -30,6 +30,11 @@ class ProgressBar:
     def advance(self) -> None:
         self._show("left", 1)
 
+    def reach(self, done: int, total: int) -> None:
+        """For work that keeps its own count."""
+        self._bar.update(self._task, completed=done, total=total)
+        self._show("left", 0)
+
     def within_video(self, seconds: float) -> None:
         self._show(f"left; at {seconds:.0f} s of a video", 0)
 

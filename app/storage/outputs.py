@@ -1,6 +1,8 @@
 """The rule for outputs that the user names: each replaces only an earlier one of its kind."""
 
 import os
+import secrets
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -29,6 +31,7 @@ REVIEW = OutputKind("a review", "review.html", "<title>Review of ")
 REPORT = OutputKind("a report", "report.html", "<title>cheney report")
 FOLDING_PAGE = OutputKind("a page on folding", "folding.html", "<title>Why the folding trick")
 ROUNDS = OutputKind("an export of rounds", "rounds.csv", "id,played,role,")
+WEIGHTS = OutputKind("a detector", "mine.onnx", "cheney train")
 
 
 def check_output(path: Path, kind: OutputKind) -> None:
@@ -61,6 +64,28 @@ def drafting_output(path: Path, kind: OutputKind) -> Iterator[Path]:
     with drafting(path) as draft:
         yield draft
         check_output(path, kind)  # a file may have been put there meanwhile
+
+
+@contextmanager
+def drafting_folder(path: Path) -> Iterator[Path]:
+    """A hidden folder that becomes `path` if the block ends without error.
+
+    `path` must be free or empty: the user may have edited the files of an earlier output.
+    """
+    target = Path(os.path.realpath(path))
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise FileError(path, "it is there already. Give a new name, or remove it.")
+    draft = target.with_name(f".{secrets.token_hex(8)}.folder")
+    try:
+        draft.mkdir(parents=True)
+        yield draft
+        if target.exists():
+            target.rmdir()
+        draft.rename(target)
+    except OSError as error:
+        raise FileError(path, error) from None
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def companion_path(page: Path, suffix: str, source: Path) -> Path:

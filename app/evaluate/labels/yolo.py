@@ -30,7 +30,7 @@ def read_yolo(
     if others := [names[number] for number, meaning in classes.items() if meaning is None]:
         remark(f"{path}: boxes of these classes are not cards, and are ignored: {others[:20]}")
     files = _DataSet(path)
-    for split in files.splits(settings, remark):
+    for split in files.splits(settings, remark, _SPLITS) or [files.root]:
         boxes = {picture: files.boxes_of(picture) for picture in files.pictures(split, report)}
         # A picture with no file, among others that have one, has no cards.
         labelled = {picture.parent for picture, file in boxes.items() if file}
@@ -44,6 +44,17 @@ def read_yolo(
         if not labelled:
             remark(f"{split}: no files of boxes were found for these pictures.")
         yield split.parent if split.name.lower() == "images" else split, labels
+
+
+def read_split(
+    path: Path, keys: Iterable[str], classes: dict[int, Meaning], report: Report
+) -> Iterator[tuple[Label, Path | None]]:
+    """The labels of the splits that have these keys in a YAML file, each with its file of boxes."""
+    files, settings = _DataSet(path), read_settings(path)
+    for split in files.splits(settings, lambda text: report(CheneyError(text)), keys):
+        for picture in files.pictures(split, report):
+            boxes = files.boxes_of(picture)
+            yield _label(picture, boxes, classes, path.name), boxes
 
 
 def _label(picture: Path, boxes: Path | None, classes: dict[int, Meaning], listed: str) -> Label:
@@ -67,26 +78,28 @@ class _DataSet:
     def __init__(self, classes: Path) -> None:
         self._classes = classes
         among_boxes = classes.suffix.lower() == ".txt" and classes.parent.name.lower() == "labels"
-        self._root = classes.parent.parent if among_boxes else classes.parent  # as labelImg has it
+        self.root = classes.parent.parent if among_boxes else classes.parent  # as labelImg has it
         self._listings: dict[Path, dict[str, str]] = {}
 
-    def splits(self, settings: dict[str, object], remark: Callable[[str], None]) -> list[Path]:
+    def splits(
+        self, settings: dict[str, object], remark: Callable[[str], None], keys: Iterable[str]
+    ) -> list[Path]:
         """The folders and lists that hold the pictures."""
         entries = [
             entry
-            for value in map(settings.get, _SPLITS)
+            for value in map(settings.get, keys)
             for entry in (value if isinstance(value, list) else [value])
             if isinstance(entry, str) and entry not in {"", "null"}
         ]
         stated = settings.get("path")
-        base = self._root / stated if isinstance(stated, str) else self._root
+        base = self.root / stated if isinstance(stated, str) else self.root
         splits = []
         for entry in entries:
-            if place := self._locate(entry, base, self._root):
+            if place := self._locate(entry, base, self.root):
                 splits.append(place)
             else:
                 remark(f"{self._classes}: {entry} is not there, and is left out.")
-        return list(dict.fromkeys(splits)) or [self._root]
+        return list(dict.fromkeys(splits))
 
     def pictures(self, split: Path, report: Report) -> Iterator[Path]:
         """The pictures in a folder, or those that a text file lists."""
@@ -94,7 +107,7 @@ class _DataSet:
         if split.suffix.lower() == ".txt" and split.is_file():
             paths = []
             for name in filter(None, map(str.strip, read_text(split, LARGEST_LIST).split("\n"))):
-                base = split.parent if name.startswith(("./", ".\\")) else self._root
+                base = split.parent if name.startswith(("./", ".\\")) else self.root
                 there = os.path.isfile(base / name)  # noqa: PTH113 (Path's raises on a long name)
                 paths.append((None if there else self._locate(name, base)) or base / name)
         return (found.path for found in find_inputs(paths, report) if not found.is_video)
@@ -113,7 +126,7 @@ class _DataSet:
         """The place that a path means. It is often a path on the computer that made the set."""
         typed = PurePosixPath(entry.replace("\\", "/"))
         parts = [part for part in typed.parts if part not in {"..", "/"}]
-        tails = [self._below(self._root, parts[n:]) for n in range(max(1, len(parts) - 1))]
+        tails = [self._below(self.root, parts[n:]) for n in range(max(1, len(parts) - 1))]
         places = [tails[0], *(base / typed for base in bases), *tails]
         return next(filter(os.path.exists, filter(None, places)), None)
 
