@@ -60,7 +60,7 @@ def _names(faces: list[Sighting], label: Label) -> Sequence[AnyCard]:
     read = [seen.card for seen in faces]
     if len(read) != len(label.cards):
         raise DoubtfulError(f"{len(read)} cards were found, and its label has {len(label.cards)}")
-    missed = list((Counter(label.cards) - Counter(read)).elements())
+    missed = list((Counter(label.cards) - Counter(filter(None, read))).elements())
     known = [card for card in read if card and card in label.cards]
     if len(missed) <= 1 and len(known) + len(missed) == len(read):
         return [card if card and card in known else missed[0] for card in read]

@@ -35,8 +35,8 @@ class SceneComposer:
             clear = inside and lies_clear(card.outline, (c.outline for c in cards if c is not card))
             if clear and len(self.cutouts.get(card.card, [])) < _MOST_CUTOUTS:
                 corners = card.outline.astype(np.float32), (UNIT_SQUARE * _CARD).astype(np.float32)
-                upright = np.asarray(cv2.getPerspectiveTransform(*corners))
-                face = np.asarray(cv2.warpPerspective(picture, upright, _CARD.tolist()))
+                upright = np.asarray(cv2.getPerspectiveTransform(*corners), float)
+                face = np.asarray(cv2.warpPerspective(picture, upright, _CARD.tolist()), np.uint8)
                 self.cutouts[card.card].append((face, card.moved(upright)))
         if len(self._backgrounds) < _MOST_BACKGROUNDS:
             self._backgrounds.append(np.asarray(cv2.resize(cloth, (_WIDTH, _HEIGHT))))
