@@ -3,6 +3,7 @@
 Every outline fits a frame of 1280×720.
 """
 
+from itertools import accumulate
 from random import Random
 
 from cheney.tricks.folding import pile as folding
@@ -61,3 +62,25 @@ def turned_grid(seed=0, group=ACES, reversed_cells=()):
     """The text of the same grid after each row was turned end over end."""
     piles = dealt(seed, group, reversed_cells)
     return " ".join(str(folding.turn(piles[r, 3 - c])[0].shows) for r, c in CELLS)
+
+
+def piles_table(piles, shift=(0, 0)):
+    """The tops of some piles, on the lattice of `grid`. The shift is in rows and columns."""
+    return Table(
+        tuple(
+            sighting(
+                str(pile[0].shows), 445 + 130 * (c + shift[1]), 120 + 160 * (r + shift[0]), 100, 140
+            )
+            for (r, c), pile in sorted(piles.items())
+        )
+    )
+
+
+def folded(piles, folds):
+    """The piles after each of some folds, such as `top left2`."""
+    return list(accumulate(folding.parse_folds(folds), folding.fold_piles, initial=piles))[1:]
+
+
+def slid(piles, fold, source):
+    """The piles after a fold in which one was slid across and not turned."""
+    return folded(piles | {source: folding.turn(piles[source])}, fold)[0]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cheney.tricks.folding.grid import CELLS, Cell, mark_of, name_group
-from cheney.tricks.folding.pile import SNAKE, Lying, Pile
+from cheney.tricks.folding.grid import CELLS, SNAKE, Cell, mark_of, name_group
+from cheney.tricks.folding.pile import Lying, Pile, trace_cell
 from cheney.tricks.folding.simulation import Simulation
 
 
@@ -93,7 +93,7 @@ def figures(run: Simulation) -> list[Figure]:
             f"The folds were {', '.join(map(str, run.folds))}. Each number counts how often a "
             "card is turned on its way to the last pile. Every turn lands it on the other colour, "
             "so the count is even on one colour and odd on the other. That undoes the deal.",
-            grid(True, [str(_turns(cell, run)) for cell in CELLS]),
+            grid(True, [str(trace_cell(cell, run.folds)[1]) for cell in CELLS]),
         ),
         Figure(
             "The last pile",
@@ -101,13 +101,3 @@ def figures(run: Simulation) -> list[Figure]:
             pile(run.pile, False, places),
         ),
     ]
-
-
-def _turns(cell: Cell, run: Simulation) -> int:
-    """How often the card in this cell is turned over by the folds."""
-    cells, turns = set(CELLS), 0
-    for fold in run.folds:
-        moves = fold.moves(cells)
-        turns += cell in moves
-        cell, cells = moves.get(cell, cell), {moves.get(other, other) for other in cells}
-    return turns

@@ -1,10 +1,11 @@
 """Checking the 4×4 grid of the folding trick before it is folded."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
-from cheney.tricks.cards import DECK, AnyCard, Down, Rank, plain
+from cheney.tricks.cards import DECK, DOWN, AnyCard, Down, Rank, plain
 from cheney.tricks.errors import FoldingError, RepeatedCardError
+from cheney.tricks.folding.slips import Slip, SlipKind, name_cells, say_which, slips_of_the_deal
 from cheney.tricks.notation import Typed, parse_cards, parse_slots, refuse_repeats, spell
 from cheney.tricks.results import Json
 
@@ -17,6 +18,12 @@ Group = tuple[AnyCard, ...]
 
 ACES: Group = tuple(card for card in DECK if card.rank is Rank.ACE)
 CELLS = tuple((row, column) for row in range(4) for column in range(4))
+SNAKE = tuple((r, 3 - c if r % 2 else c) for r, c in CELLS)
+"""The cells in the order in which they are dealt."""
+_DEAL_SLIPS = slips_of_the_deal(SNAKE)
+_MIRRORED_SLIPS = slips_of_the_deal([(r, 3 - c) for r, c in SNAKE])
+"""Turning the rows mirrors the snake, and so does dealing from the right."""
+_ONE_REVERSED = "one card is reversed"
 
 
 def parse_group(typed: Typed) -> Group:
@@ -59,26 +66,43 @@ class Judgement:
     """Every card, when two pictures were judged."""
     missing: Group = ()
     """Cards of the group that two pictures did not show."""
+    slips: tuple[Slip, ...] = ()
+    """Every single slip that would explain an inconsistent grid."""
+
+    @property
+    def to_turn(self) -> tuple[Cell, ...]:
+        """The cards whose turning mends the grid, if every explanation agrees on them."""
+        repairs = {self.suspects} if self.cards else {slip.cells for slip in self.slips}
+        return repairs.pop() if len(repairs) == 1 else ()
 
     @property
     def advice(self) -> str:
         """The finding, and what to do about it. Rows and columns count from 1 here."""
-        places = "; ".join(
-            f"row {r + 1}, column {c + 1}" + (f" ({self.cards[r][c]})" if self.cards else "")
-            for r, c in self.suspects
-        )
-        second = "turn each row end over end and check both pictures"
-        if self.missing:
-            return f"Not consistent: the grid lacks {spell(self.missing)}. Start again."
         if self.consistent:
             return "Consistent: all 16 cards were seen." if self.cards else "Consistent."
+        return f"Not consistent. {self.repair}"
+
+    @property
+    def repair(self) -> str:
+        """What went wrong with an inconsistent grid, and how to mend it or find out more."""
+        if self.missing:
+            return f"The grid lacks {spell(self.missing)}. {self.slips[0].remedy}"
+        places = name_cells(self.suspects or self.to_turn)
+        second = "turn each row end over end and check both pictures"
+        if (cards := self.cards) and len(self.suspects) <= 3:
+            places = "; ".join(f"{name_cells([(r, c)])} ({cards[r][c]})" for r, c in self.suspects)
+        if any(slip.kind is not SlipKind.REVERSED for slip in self.slips):
+            if self.to_turn:
+                return f"{say_which(self.slips)} Turn over where it lies: {places}."
+            where = f" The card would be in {places.replace('; ', '; or ')}." if places else ""
+            return f"{say_which(self.slips)}{where} To be sure, {second}."
         if self.cards:
-            return f"Not consistent. Turn over where it lies: {places}."
+            return f"Turn over where it lies: {places}."
         if len(self.suspects) == 1:
-            return f"Not consistent. This card may be reversed: {places}."
+            return f"This card may be reversed: {places}."
         if self.suspects:
-            return f"Not consistent. One of these may be reversed: {places}. To be sure, {second}."
-        return f"Not consistent, and no one card explains it. To find the repair, {second}."
+            return f"One of these may be reversed: {places}. To be sure, {second}."
+        return f"No one slip explains it. To find the repair, {second}."
 
     @property
     def chart(self) -> str:
@@ -87,7 +111,7 @@ class Judgement:
         def name(r: int, c: int) -> str:
             slot = self.grid[r][c]
             known = f"({self.cards[r][c]})" if self.cards and isinstance(slot, Down) else slot
-            return f"{known}{'*' * ((r, c) in self.suspects)}"
+            return f"{known}{'*' * ((r, c) in (self.suspects or self.to_turn))}"
 
         return "\n".join("".join(f"  {name(r, c):<6}" for c in range(4)).rstrip() for r in range(4))
 
@@ -100,6 +124,7 @@ class Judgement:
         fields["grid"] = [[str(slot) for slot in row] for row in self.grid]
         if not self.consistent:
             fields["suspects"] = [list(cell) for cell in self.suspects]
+            fields["slips"] = [slip.as_json() for slip in self.slips]
         if self.cards:
             fields["cards"] = [[str(card) for card in row] for row in self.cards]
             fields["repair"] = [list(cell) for cell in self.suspects]
@@ -118,18 +143,24 @@ def judge(grid: Faces, group: Group = ACES) -> Judgement:
     marks = marks_of(grid)
     in_group = {(r, c): grid[r][c] in group for r, c in CELLS if not isinstance(grid[r][c], Down)}
 
-    def group_marks(turned: Cell | None) -> list[int]:
-        now = {cell: mark ^ (cell == turned) for cell, mark in marks.items()}
+    def group_marks(turned: Collection[Cell], size: int = len(group)) -> list[int]:
+        now = {cell: mark ^ (cell in turned) for cell, mark in marks.items()}
         return [
             mark
             for mark in (0, 1)
-            if list(now.values()).count(mark) == len(group)
+            if list(now.values()).count(mark) == size
             and all((now[cell] == mark) == member for cell, member in in_group.items())
         ]
 
-    if fitting := group_marks(None):
+    if fitting := group_marks(()):
         return Judgement(grid, True, mark=fitting[0] if len(fitting) == 1 else None)
-    return Judgement(grid, False, tuple(cell for cell in CELLS if group_marks(cell)))
+    suspects = tuple(cell for cell in CELLS if group_marks([cell]))
+    slips = [Slip(SlipKind.REVERSED, _ONE_REVERSED, (cell,)) for cell in suspects]
+    if group_marks((), len(group) - 1):
+        slips.append(Slip(SlipKind.WRONG_COUNT, f"one of {name_group(group)} was left out"))
+    slips += [slip for slip in _DEAL_SLIPS if group_marks(slip.cells)]
+    slips = slips or [slip for slip in _MIRRORED_SLIPS if group_marks(slip.cells)]
+    return Judgement(grid, False, suspects, slips=tuple(slips))
 
 
 def judge_both(first: Faces, second: Faces, group: Group = ACES) -> Judgement:
@@ -142,15 +173,43 @@ def judge_both(first: Faces, second: Faces, group: Group = ACES) -> Judgement:
         raise FoldingError(
             "A card shows in both pictures. Turn each row end over end, and move nothing else."
         ) from None
+    return _judge_cards(second, cards, group)
+
+
+def judge_again(earlier: Judgement, grid: Faces, group: Group = ACES) -> Judgement | None:
+    """Judge a grid whose cards were all seen, after some were turned where they lie.
+
+    None if the cards were not all seen, or if one has been moved since.
+    """
+    cards = earlier.cards
+    if cards is None or any(grid[r][c] not in (DOWN, cards[r][c]) for r, c in CELLS):
+        return None
+    # The card that was lacking may have been put in face down.
+    return None if earlier.missing else _judge_cards(grid, cards, group)
+
+
+def _judge_cards(grid: Faces, cards: tuple[tuple[AnyCard, ...], ...], group: Group) -> Judgement:
+    left, marks = [card for row in cards for card in row], marks_of(grid)
     missing = tuple(c for n, c in enumerate(group) if group[: n + 1].count(c) > left.count(c))
-    if missing:
-        return Judgement(second, False, cards=cards, missing=missing)
-    marks = marks_of(second)
     wrong = tuple((r, c) for r, c in CELLS if marks[r, c] == (cards[r][c] in group))
-    if len(wrong) <= 8:
-        return Judgement(second, not wrong, wrong, 0, cards)
-    rest = tuple(cell for cell in CELLS if cell not in wrong)
-    return Judgement(second, not rest, rest, 1, cards)
+    mark = int(len(wrong) > 8)
+    wrong = tuple(cell for cell in CELLS if (cell in wrong) != mark)
+    if missing:
+        spare = [(r, c) for r, c in CELLS if cards[r][c] not in group]
+        spare.sort(key=lambda cell: (cell not in wrong, grid[cell[0]][cell[1]] == DOWN))
+        swaps = (
+            f"Put {card} face {'up' if mark_of(True, cell) == mark else 'down'} "
+            f"in place of {name_cells([cell])}."
+            for card, cell in zip(missing, spare, strict=False)
+        )
+        words, cells = f"the grid lacks {spell(missing)}", tuple(spare[: len(missing)])
+        slip = Slip(SlipKind.WRONG_COUNT, words, cells, " ".join(swaps))
+        return Judgement(grid, False, cards=cards, missing=missing, slips=(slip,))
+    alike = wrong, tuple(cell for cell in CELLS if cell not in wrong)
+    slips = [Slip(SlipKind.REVERSED, _ONE_REVERSED, wrong)] if len(wrong) == 1 else []
+    for laid in (_MIRRORED_SLIPS, _DEAL_SLIPS):
+        slips = slips or [replace(slip, cells=wrong) for slip in laid if slip.cells in alike]
+    return Judgement(grid, not wrong, wrong, mark, cards, slips=tuple(slips))
 
 
 def _name_row(

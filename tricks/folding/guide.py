@@ -106,6 +106,13 @@ class Guide:
             return replace(self, folds=self.folds[:-1])
         return Guide(self.group, max(self.done - 1, 0))
 
+    def told(self, folds: tuple[Fold, ...], one_pile: bool) -> "Guide":
+        """Take the camera's word for the folds. Where it missed the last, a tap for it stands."""
+        is_short = one_pile and len(fold_cells(CELLS, folds)) > 1
+        if is_short and self.folds[: len(folds)] == folds:
+            return self
+        return replace(self, done=len(_BEFORE_FOLDS), folds=folds, untold=False)
+
     def seen(self, judgement: Judgement) -> "Guide":
         """Go on to the folds once the camera finds the grid consistent."""
         if self.folds or self.untold or not judgement.consistent:

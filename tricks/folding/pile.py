@@ -7,11 +7,9 @@ from random import Random
 
 from cheney.tricks.cards import DECK, DOWN, AnyCard, Down
 from cheney.tricks.errors import FoldingError
-from cheney.tricks.folding.grid import ACES, CELLS, Cell, Faces, Group
+from cheney.tricks.folding.grid import ACES, CELLS, SNAKE, Cell, Faces, Group
 
 EDGES = ("top", "bottom", "left", "right")
-SNAKE = tuple((r, 3 - c if r % 2 else c) for r, c in CELLS)
-"""The cells in the order in which they are dealt."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,6 +150,16 @@ def fold_cells(cells: Iterable[Cell], folds: Iterable[Fold]) -> set[Cell]:
         moves = fold.moves(left)
         left = {moves.get(cell, cell) for cell in left}
     return left
+
+
+def trace_cell(cell: Cell, folds: Iterable[Fold]) -> tuple[Cell, int]:
+    """Where some folds take the card of this cell, and how often they turn it."""
+    cells, turns = set(CELLS), 0
+    for fold in folds:
+        moves = fold.moves(cells)
+        turns += cell in moves
+        cell, cells = moves.get(cell, cell), {moves.get(other, other) for other in cells}
+    return cell, turns
 
 
 def faces_of(piles: Piles) -> Faces:

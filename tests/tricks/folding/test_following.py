@@ -1,0 +1,137 @@
+"""Inferring folds from the tops of the piles, and naming the slips of a grid."""
+
+from random import Random
+
+import pytest
+
+from cheney.tricks.cards import DOWN
+from cheney.tricks.folding import pile as folding
+from cheney.tricks.folding.following import Follower, Top
+from cheney.tricks.folding.grid import ACES, CELLS, SNAKE, judge, judge_again, judge_both
+from cheney.tricks.folding.pile import Lying, faces_of
+from cheney.tricks.notation import parse_card
+from tests.builders import dealt, folded, slid
+
+
+def tops(piles, shift=0):
+    return [Top(complex(c, r) + shift, pile[0].shows) for (r, c), pile in piles.items()]
+
+
+def following(piles, *views):
+    follower = Follower.of(judge(faces_of(piles)), ACES)
+    for view in views:
+        follower = follower.seeing(tops(view))
+    return follower
+
+
+def aces_lie_face_down(piles):
+    (pile,) = piles.values()
+    return not next(lying.face_up for lying in pile if lying.card in ACES)
+
+
+def turned(piles):
+    return {(r, 3 - c): folding.turn(pile) for (r, c), pile in piles.items()}
+
+
+def test_any_folding_is_followed_through_skipped_views_shifts_and_miscounted_backs():
+    followed = 0
+    for seed in range(60):
+        dice, piles, shift, skipped = Random(seed), dealt(seed), 0j, False
+        follower = following(piles)
+        while len(piles) > 1:
+            piles = folding.fold_piles(piles, dice.choice(folding.open_folds(piles)))
+            shift += complex(dice.gauss(0, 0.08), dice.gauss(0, 0.08))
+            if skipped := len(piles) > 1 and not skipped and dice.random() < 0.25:
+                continue
+            view = tops(piles, shift)
+            view += [Top(dice.choice(view).place + 0.1, DOWN, sure=False)] * (dice.random() < 0.3)
+            view += [Top(-9 + 9j, DOWN, sure=False)] * (dice.random() < 0.3)
+            follower = follower.seeing(view)
+            assert not follower.progress.slips
+            assert len(piles) == 1 or follower.progress.turn_over is None
+        assert follower.progress.turn_over in (None, aces_lie_face_down(piles))
+        followed += follower.progress.turn_over is not None
+    assert followed >= 58
+
+
+def twin_endings():
+    """Two piles that leave a back on top, whichever is folded onto the other."""
+    for seed in range(99):
+        views = folded(dealt(seed), "top left top left top")
+        ends = [folded(views[-1], fold)[0] for fold in ("left", "right")]
+        if all(top.shows == DOWN for end in ends for top in tops(end)):
+            return following(dealt(seed), *views), views[-1], ends
+    raise AssertionError
+
+
+def test_a_last_pile_that_is_left_between_two_places_gets_no_way_up():
+    follower, _, (left, right) = twin_endings()
+    ways = [follower.seeing(tops(end)).progress.turn_over for end in (left, right)]
+    assert ways == [aces_lie_face_down(left), aces_lie_face_down(right)] and ways[0] != ways[1]
+    between = follower.seeing(tops(left, -0.45))
+    assert between.progress.one_pile and between.progress.turn_over is None
+    assert between.seeing(tops(left)).progress.turn_over is None
+
+
+def test_a_hand_over_a_pile_is_no_fold():
+    follower, two, _ = twin_endings()
+    for seen, covered in (tops(two), tops(two)[::-1]):
+        assert follower.seeing([seen], lambda place, at=covered.place: place == at) is follower
+
+
+def test_the_way_up_stands_while_the_pile_is_turned_and_spread():
+    views = folded(dealt(), "top left top left top left")
+    follower, ((cell, pile),) = following(dealt(), *views), views[-1].items()
+    spread = {(3, n): (lying,) for n, lying in enumerate(pile[:5])}
+    for view in ({cell: folding.turn(pile)}, spread):
+        assert follower.seeing(tops(view)).progress == follower.progress
+
+
+def test_a_slid_pile_is_named_and_bars_a_way_up_until_it_is_turned():
+    first, second = folded(dealt(), "top top")
+    wrong = slid(first, "top", (1, 3))
+    follower = following(dealt(), first, wrong)
+    assert "in fold 2, the pile that came onto row 1, column 4 was slid" in follower.progress.advice
+    assert "Turn over the top 2 cards of row 1, column 4." in follower.progress.advice
+    mended = follower.seeing(tops(second)).progress
+    assert (mended.folds, mended.slips) == (follower.progress.folds, ())
+    for view in folded(wrong, "left left top left"):
+        follower = follower.seeing(tops(view))
+    assert follower.progress.one_pile and follower.progress.turn_over is None
+    (pile,) = view.values()
+    at = [lying.card for lying in pile].index(first[1, 3][0].card)
+    assert any(f"cards {n + 1} to {n + 2} from" in follower.progress.rescue for n in (at - 1, at))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_each_slip_of_the_deal_is_named_and_its_rescue_saves_the_ending(seed):
+    dice = Random(seed)
+    shuffled, flips = folding.shuffle(dice), [dice.random() < 0.5 for _ in range(8)]
+    lost, at = dice.randrange(3, 14), 2 * dice.randrange(1, 7)
+    out_of_step = [Lying(one.card, one.face_up ^ (n >= lost)) for n, one in enumerate(shuffled)]
+    good, late = (folding.move_pairs(folding.deal(p), flips) for p in (shuffled, out_of_step))
+    split = (*good[:at], good[at + 1], good[at], *good[at + 2 :])
+    for words, cells, cards in (
+        ("without the snake", CELLS, good),
+        (f"rhythm of turns at card {lost + 1}", SNAKE, late),
+        (f"pair {at // 2 + 1} was split", SNAKE, split),
+    ):
+        piles = {cell: (lying,) for cell, lying in zip(cells, cards, strict=True)}
+        one, piles = judge(faces_of(piles)), turned(piles)
+        assert one.consistent or words in one.advice
+        both = judge_both(one.grid, faces_of(piles))
+        is_one_row = cards is late and lost in (4, 12)  # as if that row were laid backwards
+        assert words in both.advice and ("cannot tell" in both.advice) == is_one_row
+        piles |= {cell: folding.turn(piles[cell]) for cell in both.to_turn}
+        assert judge_again(both, faces_of(piles)).advice == "Consistent: all 16 cards were seen."
+
+
+def test_a_missing_ace_is_told_from_a_reversed_card_only_by_the_second_picture():
+    piles, ace = dealt(), parse_card("AS")
+    (cell,) = [cell for cell in CELLS if piles[cell][0].card == ace]
+    piles[cell] = (Lying(parse_card("KS"), not piles[cell][0].face_up),)
+    one, piles = judge(faces_of(piles)), turned(piles)
+    assert "cannot tell whether one card is reversed, or one of the aces was left out" in one.advice
+    (slip,) = judge_both(one.grid, faces_of(piles)).slips
+    piles[slip.cells[0]] = (Lying(ace, "Put AS face up" in slip.remedy),)
+    assert judge_both(faces_of(turned(piles)), faces_of(piles)).consistent
