@@ -4,7 +4,8 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum, auto
 
 from cheney.perform.presentation import Presentation
-from cheney.round import Round
+from cheney.round import Act, Round
+from cheney.round.folding_show import board, prediction
 from cheney.tricks.results import Json
 
 
@@ -35,6 +36,9 @@ class AudienceView:
     """The lines that build up to the cards. Each lasts `seconds`."""
     seconds: float | None = None
     slide: Json | None = None
+    board: Json | None = None
+    """The folding trick's sixteen backs, where the folds have taken them."""
+    prediction: str | None = None
 
     def as_json(self) -> Json:
         """The fields that this scene has."""
@@ -45,7 +49,8 @@ def audience_view(round: Round, presentation: Presentation) -> AudienceView:
     """The scene.
 
     Until the reveal it follows only the performer's presses and the covering of the lens, never
-    the cards. The one exception is asked for: the picture of a row that the performer has locked.
+    the cards. The exceptions are the spectator's own folds, and one that is asked for: the picture
+    of a row that the performer has locked.
     """
     round = presentation.timing.revealed or round
     staging, aloud, photo = presentation.staging, presentation.aloud, presentation.photo
@@ -53,8 +58,10 @@ def audience_view(round: Round, presentation: Presentation) -> AudienceView:
     if staging.table and photo and held and held.reading and held.reading.row == photo.row:
         table = photo.uri
     if not (revealed := round.revealed):
-        scene, patter = _scene(round, presentation.blind), staging.patter(round.act)
-        return AudienceView(scene, aloud, patter.get(scene, patter[AudienceScene.WAITING]), table)
+        scene, folding = _scene(round, presentation.blind), round.folding
+        patter = staging.patter(Act.FOLDING if folding else round.act)
+        lines = patter.get(scene, patter[AudienceScene.WAITING])
+        return AudienceView(scene, aloud, lines, table, board=folding and board(folding.guide))
     if round.slide:
         return AudienceView(AudienceScene.EXPLAINING, aloud, slide=revealed.slides[round.slide - 1])
     return AudienceView(
@@ -65,6 +72,7 @@ def audience_view(round: Round, presentation: Presentation) -> AudienceView:
         title=revealed.title,
         beats=staging.pace.beats(revealed.cards),
         seconds=staging.pace.seconds,
+        prediction=revealed.folding and prediction(revealed.folding.guide),
     )
 
 

@@ -7,6 +7,7 @@ from cheney.round import Folding, Outcome
 from cheney.round.deal import Entry, Hand
 from cheney.round.holding import HOLD_SECONDS
 from cheney.tricks.cards import AnyCard
+from cheney.tricks.folding.following import FoldProgress
 
 
 class Milestone(Enum):
@@ -66,6 +67,8 @@ class Deal:
     """The latest judgement, which may rest on two pictures."""
     grid_at: float | None = None
     """When the grid last settled with other faces up."""
+    folded: tuple[tuple[float, FoldProgress], ...] = ()
+    """Each change in the folding of that grid, and when it was seen."""
     cleared: bool = False
     """The table has been bare since its cards were last seen."""
     inherited: bool = False

@@ -8,7 +8,7 @@ from cheney.pipeline.snapshot import Tracking
 from cheney.round import Act, Check, Declined, Folding, Round, table_of
 from cheney.round.deal import NEW_DEAL, Hand, InPlay, has_row, is_clear, laid, strangers
 from cheney.round.deciding import row_of
-from cheney.round.events import Event, Intake, Renumbered, Restarted, from_camera
+from cheney.round.events import Event, Intake, PilesSeen, Renumbered, Restarted, from_camera
 from cheney.round.folding import FoldingAct, is_put_away
 from cheney.round.on_table import OnTable
 from cheney.round.position import Phase, Position
@@ -74,6 +74,11 @@ class DealFinder:
         return self._shown is not None and self._tracking.settled is not None
 
     @property
+    def is_folding(self) -> bool:
+        """Whether the last cards that were made out are a grid or its piles."""
+        return self._folding is not None
+
+    @property
     def in_play(self) -> InPlay:
         """The cards as they last settled, and the hand before them."""
         return InPlay(self._folded_table) if self._folding else self.round.cards.deal
@@ -91,7 +96,9 @@ class DealFinder:
             self._number += shift
             self._open = [replace(deal, number=deal.number + shift) for deal in self._open]
 
-    def follow(self, tracking: Tracking) -> tuple[tuple[Milestone, Deal], ...]:
+    def follow(
+        self, tracking: Tracking, piles: PilesSeen | None
+    ) -> tuple[tuple[Milestone, Deal], ...]:
         """Take the next step, and say what happened on it."""
         before, self._tracking, self._happened = self._tracking, tracking, []
         self._first_seen = {
@@ -105,6 +112,8 @@ class DealFinder:
         settled = tracking.settled
         if state := tracking.issued or (settled if before.settled is None else None):
             self._settle(state)
+        if piles and self._folding and self.deal:
+            self._follow_folds(self._folding.following(piles), self.deal)
         if settled and (deal := self.deal) and self._shown is not None:
             self._keep_lying(deal, settled)
         return tuple(self._happened)
@@ -141,11 +150,11 @@ class DealFinder:
         table, trick, deal = state.table, self.round.trick, self.deal
         fresh = FoldingAct(Guide(self.round.group))
         folding = (self._folding or fresh).watching(table, trick, Act.FOLDING)
-        found = folding.outcome if isinstance(folding.outcome, Folding) else None
-        is_another = self._grid_left_view and found and deal and _is_another(found, deal.grid)
+        found = folding.whole_grid
+        is_another = self._grid_left_view and found and deal and _is_another(found, deal)
         if deal is None or self._folding is None or is_another:
             folding = fresh.watching(table, trick, Act.FOLDING)
-            found = folding.outcome if isinstance(folding.outcome, Folding) else None
+            found = folding.whole_grid
             self.round = self.round.after(from_camera(None)).after(Restarted())
             self._awaits_deal, self._unread_since = True, state.time
             began = state.time if self._occupied_at is None else self._occupied_at
@@ -158,11 +167,18 @@ class DealFinder:
         self._shown = deal.id if table.grid or not deal.cleared else None
         if found:
             self._grid_left_view = False
-            deal = replace(deal, cleared=False, cards=deal.cards.union(table.cards))
+            deal = replace(deal, cleared=False, cards=deal.cards.union(table.cards), folded=())
             if found != deal.grid:
                 deal = replace(deal, grid=found, grid_at=state.time, counts=True)
                 self._happened.append((Milestone.GRID_LAID, deal))
             self._store(deal)
+
+    def _follow_folds(self, folding: FoldingAct, deal: Deal) -> None:
+        self._folding, time = folding, self._tracking.time
+        progress = folding.folded and folding.folded.progress
+        if progress and progress not in [last for _, last in deal.folded[-1:]]:
+            self._grid_left_view = True
+            self._store(replace(deal, folded=(*deal.folded, (time, progress)), last_seen=time))
 
     def _settle_cards(self, state: Settled) -> None:
         before = self.round
@@ -361,8 +377,11 @@ def _differs(deal: Deal, cards: Hand, could_follow: bool) -> bool:
     return fewest - len(deal.cards.intersection(cards)) >= NEW_DEAL
 
 
-def _is_another(found: Folding, last: Folding | None) -> bool:
-    """Whether a grid is neither the last one, nor that one mended or with its rows turned."""
+def _is_another(found: Folding, deal: Deal) -> bool:
+    """Whether a grid is neither the deal's, nor that one mended or with its rows turned."""
+    last = deal.grid
+    if any(progress.one_pile for _, progress in deal.folded):
+        return True
     if last is None or (found.judgement.cards and found.judgement.cards == last.judgement.cards):
         return False
     lines = zip(found.judgement.grid, last.judgement.grid, strict=True)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from cheney.round import Act, Declined, Folding, Outcome, Refusal, Reveal, Round, words
 from cheney.round.deal import Entry
-from cheney.round.events import Event, from_camera
+from cheney.round.events import Event, PilesSeen, from_camera
 from cheney.round.in_turn import InTurn
 from cheney.tricks.results import Json
 from cheney.vision.table import Sighting, Table
@@ -56,7 +56,7 @@ class Line:
     def as_json(self, explain: bool = False) -> Json:
         """Every field but `source`."""
         unnamed = [seen for seen in self.table.sightings if seen.card is None]
-        return {
+        fields: Json = {
             **({} if self.time is None else {"time": round(self.time, 3)}),
             **describe(self.table),
             "face_down_outlines": [_outline(seen) for seen in unnamed if seen.face_down],
@@ -64,6 +64,10 @@ class Line:
             **({} if self.so_far is None else {"so_far": list(map(str, self.so_far))}),
             **report(self.outcome, explain),
         }
+        if isinstance(self.outcome, Folding) and self.time is not None:
+            fields["answer"].setdefault("folds", [])
+            fields["answer"].setdefault("turn_over", None)
+        return fields
 
 
 class LineWriter:
@@ -92,6 +96,7 @@ class LineWriter:
         time: float,
         trouble: str | None,
         dealt_at: Sequence[float] | None = (),
+        piles: PilesSeen | None = None,
     ) -> Line | None:
         """A line for a new state, for a lost picture, and for an answer that can be given again.
 
@@ -104,6 +109,10 @@ class LineWriter:
             self._waiting = None if dealt_at is None else self._awaited(time, dealt_at)
             line = self._line(state.table, state.time if issued else time)
         self.round = self.round.after(from_camera(settled, trouble))
+        if piles:
+            self.round = self.round.after(piles)
+            if isinstance(self.outcome, Folding) and self.outcome.progress:
+                line = self._line(piles.table, time)
         if settled is None:
             self._waiting = None
         if trouble:

@@ -9,6 +9,7 @@ from cheney.pipeline import commands
 from cheney.pipeline.deals import DealFinder
 from cheney.pipeline.lines import Line, LineWriter
 from cheney.pipeline.order import RowOrder, Seating
+from cheney.pipeline.piles import PileWatcher
 from cheney.pipeline.snapshot import Snapshot, Tracking
 from cheney.round import Act, Handling, Round
 from cheney.round.events import Intake, Recast, TrickChosen, from_camera
@@ -38,7 +39,7 @@ class Pipeline:
         self._first = self._round = round
         self._order = RowOrder(seating)
         self._lines, self._deals = LineWriter(round), DealFinder(round)
-        self._tracker = self._new_tracker()
+        self._tracker, self._piles = self._new_tracker(), PileWatcher()
         self._tracking = Tracking(view=seating.view)
         """The last step, before its rows were put in order."""
         self._handling = Handling.TABLE
@@ -193,14 +194,17 @@ class Pipeline:
         if issued and not self._paused:
             self._round = self._round.after(from_camera(issued))
         self._round = self._round.after(from_camera(None if self._paused else settled, trouble))
+        piles = self._piles.watch(tracking, self._deals.is_folding)
+        if piles and not self._paused:
+            self._round = self._round.after(piles)
         # For a performer who is the magician, the tracker waits for no fifth card. The lines must.
         hasty = self._round.act is Act.MAGICIAN
         dealt_at = [since for _, since in tracking.resting] if hasty else []
         ended = tracking.state is SourceState.ENDED
         line = self._lines.write(
-            settled, issued, tracking.time, trouble, None if ended else dealt_at
+            settled, issued, tracking.time, trouble, None if ended else dealt_at, piles
         )
-        happened = self._deals.follow(tracking)
+        happened = self._deals.follow(tracking, piles)
         return Snapshot(
             **_fields(tracking),
             seating=self._order.seating,

@@ -32,6 +32,8 @@ class Round(RoundState):
         match event:
             case on.TableSettled() | on.TableUnsettled():
                 return self if event == self.camera else replace(self, camera=event)._looking()
+            case on.PilesSeen():
+                return self._with_folding(self.folding.following(event)) if self.folding else self
             case on.Signalled(lock_first=True) if self.can_lock:
                 return self.after(on.Locked())
             case on.Signalled() if not self.revealed:
@@ -54,7 +56,7 @@ class Round(RoundState):
             case on.Restarted(ignoring):
                 return self._handing_back(self.ledger.turned(ignoring))
             case on.Vouched() if folding:
-                return replace(self, folding=folding.vouching())
+                return self._with_folding(folding.vouching())
             case on.Vouched() if self.position.phase is Phase.SPENT:
                 return replace(self, ledger=replace(self.ledger, spent=None))
             case on.Vouched() if isinstance(cards, OnTable) and cards.can_vouch:
@@ -152,7 +154,8 @@ class Round(RoundState):
         if self.act is Act.AUTO and folding and folding.is_ended_by(table, self.trick):
             return replace(self, folding=None, revealed=None, stalling=False)._following(cards)
         if folding:
-            return replace(self, cards=cards, folding=folding.watching(table, self.trick, self.act))
+            folding = folding.watching(table, self.trick, self.act)
+            return replace(self, cards=cards)._with_folding(folding)
         state = replace(self, cards=cards, ledger=self.ledger.watching(table, self.trick))
         if state.ledger.is_spent(cards.deal, self.trick):
             return state
@@ -164,6 +167,10 @@ class Round(RoundState):
         return replace(
             state, cards=cards, ledger=state.ledger.noting(cards.deal, self.trick, phase)
         )
+
+    def _with_folding(self, folding: FoldingAct) -> "Round":
+        """A stall in the folding trick ends when its fault is mended."""
+        return replace(self, folding=folding, stalling=self.stalling and bool(folding.fault))
 
     def _next(self, spending: bool = True) -> "Round":
         """The next round. Under its rules, the last round's row could mean another card."""

@@ -1,13 +1,18 @@
 """Everything that can happen to a round."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
 
 from cheney.round.deal import Entry, Hand
 from cheney.round.deciding import Act
 from cheney.tricks.cards import AnyCard
 from cheney.tricks.five_card.trick import Trick
+from cheney.tricks.folding.following import Top
 from cheney.vision.table import Table
 
 if TYPE_CHECKING:  # the tracker brings in OpenCV, which typed rehearsal does without
@@ -54,6 +59,18 @@ class TableUnsettled:
     """The cards are moving, or the picture is lost and `trouble` says why."""
 
     trouble: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class PilesSeen:
+    """The cards on the lattice of the last whole grid, once they are at rest."""
+
+    tops: tuple[Top, ...]
+    is_hidden: Callable[[complex], bool]
+    """Whether a hand or the picture's edge would hide a pile at this place."""
+    table: Table
+    to_pixels: NDArray[np.float64]
+    """The homography from a column and a row."""
 
 
 @dataclass(frozen=True)
@@ -184,6 +201,7 @@ class FoldChosen:
 CameraEvent = TableSettled | TableUnsettled
 Event = (
     CameraEvent
+    | PilesSeen
     | Signalled
     | Locked
     | OutTaken

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from cheney.round import words
 from cheney.round.deal import RoundError, has_row, is_clear, strangers
 from cheney.round.deciding import Act, answer
-from cheney.round.outcomes import Declined, Folding, Outcome
+from cheney.round.events import PilesSeen
+from cheney.round.outcomes import Declined, Folding, Outcome, Polyline
 from cheney.round.position import Phase, Position
 from cheney.tricks.five_card.trick import Trick
-from cheney.tricks.folding.grid import Faces
+from cheney.tricks.folding.following import Follower
+from cheney.tricks.folding.grid import Faces, judge_again
 from cheney.tricks.folding.guide import Guide
-from cheney.vision.table import Table
+from cheney.vision.table import Point, Table
 
 _GRIDS_KEPT = 8
 """Turning four rows may settle after each one, so the first picture is not always the last."""
@@ -23,7 +25,7 @@ def is_put_away(table: Table) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class FoldingAct:
-    """Follows the performer's choices, and the camera until the first fold."""
+    """Follows the camera and the performer's taps. Whichever last told of a fold is believed."""
 
     guide: Guide
     outcome: Outcome = words.NO_GRID
@@ -36,17 +38,27 @@ class FoldingAct:
     """First pictures for a two-picture check."""
     sees_grid: bool = False
     cleared: bool = False
-    """Whether the cards have been put away since they lay in a grid."""
+    """Whether the cards have been put away since they lay in a grid or in piles."""
+    follower: Follower | None = None
+    """What the camera makes of the folding of the last whole grid."""
+    folded: Folding | None = None
+    """Its finding, once it has seen a fold."""
 
     @property
     def unfolded(self) -> bool:
-        """Whether the camera still counts. It cannot see into piles."""
-        return not (self.guide.folds or self.guide.untold)
+        """Whether no fold has been seen or tapped."""
+        return not (self.guide.folds or self.guide.untold or self.folded)
+
+    @property
+    def whole_grid(self) -> Folding | None:
+        """The finding, if the table in view is a whole grid."""
+        found = self.outcome
+        return found if isinstance(found, Folding) and not found.progress else None
 
     @property
     def fault(self) -> Folding | None:
-        """The finding, if it says that the grid must be mended."""
-        return self.judged if self.judged and not self.judged.judgement.consistent else None
+        """The finding, if it says that the grid or a pile must be mended."""
+        return self.judged if self.judged and not self.judged.is_sound else None
 
     @property
     def has_next_step(self) -> bool:
@@ -56,25 +68,56 @@ class FoldingAct:
     @property
     def position(self) -> Position:
         """The position, which has no hitch once the last fold is made."""
-        hitch = words.against_the_rules(self.fault.headline) if self.fault else words.NOT_FOLDED
-        return Position(Phase.FOLDING, self.outcome, None if self.guide.step == "reveal" else hitch)
+        hitch = None if self.guide.step == "reveal" else words.NOT_FOLDED
+        hitch = words.against_the_rules(self.fault.headline) if self.fault else hitch
+        return Position(Phase.FOLDING, self.outcome, hitch)
 
     def watching(self, table: Table, trick: Trick, act: Act) -> "FoldingAct":
         """Judge the table, against an earlier picture where there is one that fits."""
         group = self.guide.group
         outcome = answer(table, trick, act, group)
         if not isinstance(outcome, Folding):
-            cleared = self.cleared or is_put_away(table)
+            cleared = self.cleared or (is_put_away(table) and not self.folded)
             outcome = outcome if isinstance(outcome, Declined) else words.PILES
+            outcome = self.folded if self.folded and not cleared else outcome
             return replace(self, outcome=outcome, sees_grid=bool(table.grid), cleared=cleared)
-        pairs = (answer(table, trick, act, group, earlier=one) for one in reversed(self.earlier))
-        outcome = next((both for both in pairs if isinstance(both, Folding)), outcome)
-        earlier = self.earlier
+        if self.folded:  # the folds were taken back, or the cards were dealt again
+            return FoldingAct(Guide(group, self.guide.done)).watching(table, trick, act)
+        single, known = outcome, self.follower.judgement if self.follower else None
+        if known and (again := judge_again(known, single.judgement.grid, group)):
+            outcome = replace(single, judgement=again)
+        else:
+            pairs = (answer(table, trick, act, group, earlier=one) for one in self.earlier[::-1])
+            outcome = next((both for both in pairs if isinstance(both, Folding)), single)
+        earlier, follower = self.earlier, self.follower
         if all(outcome.judgement.grid != one.judgement.grid for one in earlier):
             earlier = (*earlier, outcome)[-_GRIDS_KEPT:]
+        if outcome.judgement != known:
+            follower = Follower.of(outcome.judgement, group)
         return replace(
-            self, outcome=outcome, earlier=earlier, sees_grid=True, cleared=False
+            self, outcome=outcome, earlier=earlier, sees_grid=True, cleared=False, follower=follower
         )._judging()
+
+    def following(self, piles: PilesSeen) -> "FoldingAct":
+        """Infer the folds that have left these piles."""
+        before = self.follower
+        follower = before and before.seeing(piles.tops, piles.is_hidden)
+        if before is None or follower is None:
+            return self
+        if follower is before:
+            places = before.histories[0].places.values()
+            is_gone = not (piles.tops or any(map(piles.is_hidden, places)))
+            return replace(self, cleared=True) if is_gone else self
+        if not (self.folded or follower.progress.folds):
+            return replace(self, follower=follower)
+        progress = follower.progress
+        folded = Folding(follower.judgement, follower.group, (), progress, *_marks(follower, piles))
+        act = replace(self, follower=follower, folded=folded, outcome=folded, cleared=False)
+        if progress == before.progress or (self.fault and not self.fault.progress):
+            return act
+        # A grid that was vouched for is not faulted again.
+        judged = folded if follower.judgement.consistent else None
+        return replace(act, judged=judged, guide=self.guide.told(progress.folds, progress.one_pile))
 
     def is_ended_by(self, table: Table, trick: Trick) -> bool:
         """Whether a hand or a row has come that cannot be the tops of the piles.
@@ -86,7 +129,7 @@ class FoldingAct:
         if table.grid or not (whole and is_clear(table)):
             return False
         outsiders, piles = len(strangers(table.cards, self.guide.group)), len(table.sightings)
-        if self.cleared or len(table.faces) == piles == 5:
+        if (self.cleared and table.face_down < 2) or len(table.faces) == piles == 5:
             return outsiders > 0
         return (self.unfolded or self.guide.step == "reveal") and outsiders > (piles + 1) // 2
 
@@ -105,19 +148,39 @@ class FoldingAct:
         )
 
     def vouching(self) -> "FoldingAct":
-        """Go on to the folds, on the performer's word that the grid is mended."""
+        """Go on with the folds, on the performer's word that the fault is mended."""
         if self.fault is None:
             return self
-        mended = replace(self.fault.judgement, consistent=True)
-        return replace(self, guide=self.guide.seen(mended), judged=None)
+        guide = self.guide.seen(replace(self.fault.judgement, consistent=True))
+        if not (self.folded and self.follower):
+            return replace(self, guide=guide, judged=None)
+        follower = self.follower.mended()
+        folded = replace(self.folded, progress=follower.progress)
+        guide = guide.told(follower.progress.folds, follower.progress.one_pile)
+        return replace(self, guide=guide, judged=None, follower=follower, folded=folded)
 
     def undoing(self) -> "FoldingAct":
         """Take back the last step or fold."""
         return replace(self, guide=self.guide.back(), judged=None if self.unfolded else self.judged)
 
     def _judging(self) -> "FoldingAct":
-        found = self.outcome
-        if not (self.unfolded and isinstance(found, Folding)) or found.judgement.grid == self.grid:
+        found = self.whole_grid
+        if not (self.unfolded and found) or found.judgement.grid == self.grid:
             return self
         guide = self.guide.seen(found.judgement)
         return replace(self, guide=guide, judged=found, grid=found.judgement.grid)
+
+
+def _marks(follower: Follower, piles: PilesSeen) -> tuple[Polyline, tuple[Polyline, ...]]:
+    """The latest crease in pixels, and the outlines of the piles that must be handled."""
+
+    def pixel(place: complex) -> Point:
+        x, y, depth = piles.to_pixels @ (place.real, place.imag, 1)
+        return float(x / depth), float(y / depth)
+
+    history, progress = follower.histories[0], follower.progress
+    cells = {cell for slip in progress.slips for cell in slip.cells}
+    places = [at for cell, at in history.places.items() if progress.one_pile or cell in cells]
+    corners = -0.45 - 0.48j, 0.45 - 0.48j, 0.45 + 0.48j, -0.45 + 0.48j
+    outlines = tuple(tuple(pixel(place + corner) for corner in corners) for place in places)
+    return tuple(map(pixel, () if progress.unsure else history.crease)), outlines

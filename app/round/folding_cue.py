@@ -6,14 +6,19 @@ from cheney.round.cue import Choice, Cue, GridPlace, Tone, warning
 from cheney.round.folding import FoldingAct
 from cheney.round.outcomes import Declined
 from cheney.tricks.folding.grid import Judgement
+from cheney.tricks.folding.slips import SlipKind, say_which
 
 _STEPS = ("shuffle", "deal", "pairs", "snake", "fold", "reveal")
 _SECOND_PICTURE = "To check every card, turn each row end over end before the first fold."
+_MENDED = Choice("It is mended: go on", "vouch")
 
 
 def folding_cue(folding: FoldingAct) -> Cue:
     """The step to take, or the repair to make."""
     fault, step, outcome = folding.fault, folding.guide.step, folding.outcome
+    if fault and fault.progress:
+        cue = warning("Stop folding", fault.headline).offering(_MENDED)
+        return replace(cue, steps=_STEPS, step="fold")
     cue = _repair(fault.judgement) if fault else _step(folding)
     # Once the folds are next, a grid with a row missing is only the first fold being made.
     if isinstance(outcome, Declined) and folding.sees_grid and (fault or step in _STEPS[:4]):
@@ -30,8 +35,12 @@ def _step(folding: FoldingAct) -> Cue:
     rows, columns = guide.shape
     choices = tuple(Choice(label, "fold", name) for name, label in guide.choices.items())
     cue = replace(cue, grid=rows * (columns * (GridPlace("down"),),), choices=choices)
+    if (progress := folding.folded and folding.folded.progress) and progress.unsure:
+        unsure = "The camera cannot tell which fold that was. Tap it"
+        return replace(cue, warnings=(f"{unsure}{', or signal and peek' * progress.one_pile}.",))
     if guide.folds:
-        return replace(cue, why="The top row is the one farthest from the seat.")
+        seen = "The camera is following. " if progress and progress.folds == guide.folds else ""
+        return replace(cue, why=f"{seen}The top row is the one farthest from the seat.")
     if folding.judged is None:
         return replace(cue, why="The camera has not checked this grid.")
     judgement = folding.judged.judgement
@@ -40,14 +49,16 @@ def _step(folding: FoldingAct) -> Cue:
 
 
 def _repair(judgement: Judgement) -> Cue:
+    marked = judgement.suspects or judgement.to_turn
     grid = tuple(
-        tuple(GridPlace(str(slot), (r, c) in judgement.suspects) for c, slot in enumerate(row))
+        tuple(GridPlace(str(slot), (r, c) in marked) for c, slot in enumerate(row))
         for r, row in enumerate(judgement.cards or judgement.grid)
     )
     cue = warning("Do not fold yet", judgement.advice)
-    if judgement.cards and judgement.suspects:
-        cue = replace(cue, detail="Turn each marked card over where it lies.")
-    elif judgement.suspects:
-        which = "The marked card" if len(judgement.suspects) == 1 else "One of the marked cards"
+    if judgement.to_turn and (judgement.cards or not judgement.suspects):
+        cause = f"{say_which(judgement.slips)} " if len(marked) > 1 and judgement.slips else ""
+        cue = replace(cue, detail=f"{cause}Turn each marked card over where it lies.")
+    elif marked and all(slip.kind is SlipKind.REVERSED for slip in judgement.slips):
+        which = "The marked card" if len(marked) == 1 else "One of the marked cards"
         cue = replace(cue, detail=f"{which} may be reversed. {_SECOND_PICTURE}")
-    return replace(cue, grid=grid).offering(Choice("It is mended: go on", "vouch"))
+    return replace(cue, grid=grid).offering(_MENDED)

@@ -4,11 +4,14 @@ from dataclasses import dataclass, field
 
 from cheney.round.refusals import Declined
 from cheney.tricks.five_card.trick import Trick
+from cheney.tricks.folding.following import FoldProgress
 from cheney.tricks.folding.grid import Group, Judgement, explain_judgement
 from cheney.tricks.results import Json, Layout, Reading, Verdict
-from cheney.vision.table import Row, Sighting
+from cheney.vision.table import Point, Row, Sighting
 
 __all__ = ["Answer", "Assist", "Check", "Declined", "Folding", "Outcome", "Reveal"]
+
+Polyline = tuple[Point, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,28 +101,51 @@ class Check:
 
 @dataclass(frozen=True, slots=True)
 class Folding:
-    """A 4×4 grid was seen: whether folding it can work."""
+    """A 4×4 grid was seen: whether folding it can work, and how far that has come."""
 
     judgement: Judgement
     group: Group
     cells: tuple[Row, ...] = field(compare=False)
+    progress: FoldProgress | None = None
+    """None until the first fold."""
+    crease: Polyline = field(default=(), compare=False)
+    """The ends of the latest fold's crease, in pixels."""
+    piles: tuple[Polyline, ...] = field(default=(), compare=False)
+    """The outlines of the piles that need mending, or else of the last pile."""
     reason = None
 
     @property
+    def is_sound(self) -> bool:
+        """Whether no slip has been seen that would spoil the ending."""
+        return self.judgement.consistent and not (self.progress and self.progress.slips)
+
+    @property
     def suspects(self) -> Row:
-        """The cards that may be reversed; after two pictures, the cards to turn."""
-        return tuple(self.cells[row][column] for row, column in self.judgement.suspects)
+        """The cards to turn, or else those that may be reversed."""
+        if self.progress:
+            return ()
+        cells = self.judgement.suspects or self.judgement.to_turn
+        return tuple(self.cells[row][column] for row, column in cells)
 
     @property
     def headline(self) -> str:
-        return self.judgement.advice
+        if self.progress is None:
+            return self.judgement.advice
+        warning = "" if self.judgement.consistent else " The grid was not consistent."
+        return self.progress.advice + warning
 
     @property
     def explanation(self) -> list[str]:
         return explain_judgement(self.judgement, self.group)
 
     def as_json(self) -> Json:
-        return self.judgement.as_json()
+        fields = self.judgement.as_json()
+        if progress := self.progress:
+            fields |= {"folds": list(map(str, progress.folds)), "turn_over": progress.turn_over}
+            if progress.slips:
+                slips = [slip.as_json() for slip in progress.slips]
+                fields |= {"consistent": False, "suspects": [], "slips": slips}
+        return fields
 
 
 Answer = Assist | Reveal | Check | Folding

@@ -34,7 +34,7 @@ def around_the_reveal(round: State, event: on.Event) -> State | None:
         case on.Explained() if revealed and revealed.slides:
             return replace(round, slide=0 if round.slide else 1)
         case on.Explained():
-            raise RoundError("Only a card that was revealed from its row can be explained.")
+            raise RoundError("Only what was revealed from a row or a grid can be explained.")
         case on.Undone():
             return _taken_back(round)
         case on.Corrected() | on.Entered() | on.RowEntered() if round.locked and not revealed:

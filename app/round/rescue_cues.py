@@ -19,7 +19,8 @@ def revealed_cue(round: Round, revealed: Revelation) -> Cue:
         count = f"Slide {round.slide} of {len(revealed.slides)}"
         return Cue(Tone.WAIT, title, count, choices=(Choice("Stop explaining", "explain"),))
     if round.folding:
-        return Cue(Tone.WAIT, "Revealed", revealed.title)
+        cue = Cue(Tone.WAIT, "Revealed", revealed.title)
+        return cue.offering(Choice("Explain this grid", "explain")) if revealed.slides else cue
     cue = Cue(Tone.WAIT, "Revealed", revealed.title, card=str(revealed.cards[0]))
     cue = cue.offering(Choice("Wrong card: try again", "again"))
     return cue.offering(Choice("Explain this hand", "explain")) if revealed.slides else cue

@@ -5,9 +5,11 @@ from functools import cached_property
 
 from cheney.round.deal import Hand
 from cheney.round.explanation import slides
+from cheney.round.folding import FoldingAct
+from cheney.round.folding_show import grid_slides
 from cheney.tricks.cards import AnyCard, Card, Joker
 from cheney.tricks.five_card.trick import Trick
-from cheney.tricks.folding.grid import ACES, Group
+from cheney.tricks.folding.grid import ACES
 from cheney.tricks.results import Json, Reading
 
 
@@ -19,6 +21,7 @@ class Revelation:
     title: str
     reading: Reading | None = field(default=None, compare=False)
     trick: Trick | None = field(default=None, compare=False)
+    folding: FoldingAct | None = field(default=None, compare=False)
 
     @classmethod
     def of_card(cls, card: AnyCard) -> "Revelation":
@@ -33,11 +36,15 @@ class Revelation:
         return cls((reading.hidden,), f"The {reading.hidden.words}{toss}", reading, trick)
 
     @classmethod
-    def of_group(cls, group: Group) -> "Revelation":
+    def of_folding(cls, folding: FoldingAct) -> "Revelation":
         """The cards that end the folding trick face up."""
-        return cls(group, "The four aces" if set(group) == set(ACES) else "The chosen cards")
+        group = folding.guide.group
+        title = "The four aces" if set(group) == set(ACES) else "The chosen cards"
+        return cls(group, title, folding=folding)
 
     @cached_property
     def slides(self) -> list[Json]:
-        """The explanation. Empty if no row led to the card."""
+        """The explanation. Empty if no row or grid led to the cards."""
+        if self.folding:
+            return grid_slides(self.folding)
         return slides(self.reading, self.trick) if self.reading and self.trick else []

@@ -12,7 +12,7 @@ from cheney.round.folding import FoldingAct
 from cheney.round.in_turn import InTurn
 from cheney.round.ledger import Ledger
 from cheney.round.on_table import OnTable
-from cheney.round.outcomes import Check, Declined, Outcome, Reveal
+from cheney.round.outcomes import Check, Declined, Folding, Outcome, Reveal
 from cheney.round.outs import find_outs
 from cheney.round.position import Phase, Position, assess, stopped
 from cheney.round.refusals import Refusal
@@ -118,7 +118,7 @@ class RoundState:
             return None
         if reading := self.position.reading:
             return Revelation.of_reading(reading, self.trick)
-        return Revelation.of_group(self.group)
+        return Revelation.of_folding(self.folding) if self.folding else None
 
     @property
     def can_lock(self) -> bool:
@@ -143,6 +143,8 @@ class RoundState:
     def outcome(self) -> Outcome:
         """The answer to the table in view, in the part that the act plays."""
         position, outcome, unseen = self.position, self.position.outcome, self.unseen
+        if isinstance(outcome, Folding) and outcome.progress:  # it outlasts the hands at work
+            return self.no_picture or outcome
         if self.intake is Intake.SINGLY:
             unseen = self.no_picture or unseen
         if unseen and (unseen != words.COVERED or isinstance(outcome, Reveal | Check)):

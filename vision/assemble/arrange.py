@@ -64,7 +64,14 @@ def table_of(
         vantage=vantage,
         order=layout.order,
         hint=survey.hint,
+        hands=_hands(survey, view),
     )
+
+
+def _hands(survey: Survey, view: View) -> Vector:
+    looks = [survey.look, *filter(None, [survey.look.wider])]
+    pixels = survey.look.plane.shown(np.vstack([look.cells(look.cover) for look in looks]))
+    return pixels * (-1, 1) + (survey.picture.width, 0) if view.mirrored else pixels
 
 
 def _sighting(card: Laid, cards: list[Laid], pyramid: Pyramid, view: View) -> Sighting:

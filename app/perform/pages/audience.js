@@ -6,6 +6,7 @@ import { $, redraw, stored } from "/static/dom.js";
 import { connect } from "/static/link.js";
 import { theatre } from "/static/theatre.js";
 import { hush, say } from "/static/voice.js";
+import { showBoard } from "./board.js";
 import { slideNodes } from "./slides.js";
 
 const SPOKEN = ["stalling", "again", "locked"];
@@ -21,6 +22,7 @@ function show(state) {
   if (state.table) $("#table").src = state.table;
   else $("#table").removeAttribute("src");
   redraw($("#slide"), state.slide, (slide) => slide && slideNodes(slide));
+  showBoard(state);
 
   const moment = (one) => JSON.stringify([one?.scene, one?.lines, one?.cards]);
   if (moment(state) === moment(before)) return;

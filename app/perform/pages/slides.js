@@ -1,4 +1,4 @@
-// Drawing the slides of "Explain this hand".
+// Drawing the slides of "Explain this hand" and "Explain this grid".
 
 import { cardElement, RANKS } from "/static/cards.js";
 import { el, svg } from "/static/dom.js";
@@ -76,10 +76,21 @@ function order({ three, labels, table, distance }) {
   return el("div", { class: "beside" }, cards, el("ol", { class: "orders" }, table.map(entry)));
 }
 
+function grid({ cells }) {
+  const square = ({ card, dark, lit, note }) =>
+    el(
+      "div",
+      { class: [dark !== undefined && (dark ? "dark" : "light"), lit && "lit"].filter(Boolean).join(" ") },
+      cardElement(card, { plain: true }),
+      note && el("b", {}, note),
+    );
+  return el("div", { class: "squares" }, cells.map(square));
+}
+
 /** The nodes of one slide. */
 export const slideNodes = (slide) => [
   el("h1", {}, slide.title),
-  { row, clock, order }[slide.kind](slide),
+  { row, clock, order, grid }[slide.kind](slide),
   el(
     "div",
     { class: slide.lines.length > 2 ? "lines many" : "lines" },

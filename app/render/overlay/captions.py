@@ -90,9 +90,7 @@ def caption_for(outcome: Outcome) -> Caption:
             basis = "All 16 cards were seen." if judgement.cards else "Judged by the faces in view."
             return Caption(BLUE, "Consistent", basis, sign="✓")
         case Folding(judgement):
-            detail = judgement.advice.removeprefix("Not consistent").lstrip(".,: ")
-            detail = detail.removeprefix("and ")
-            return Caption(ORANGE, "Not consistent", _sentence(detail), sign="!")
+            return Caption(ORANGE, "Not consistent", judgement.repair, sign="!")
 
 
 def _special_marks(outcome: Outcome | None) -> list[Mark]:
@@ -108,7 +106,7 @@ def _special_marks(outcome: Outcome | None) -> list[Mark]:
         case Reveal() | Check():
             return [Mark(seen, BLUE, str(slot)) for slot, seen in enumerate(outcome.slots, 1)]
         case Folding(judgement):
-            word = "TURN" if judgement.cards else "?"
+            word = "TURN" if judgement.cards or not judgement.suspects else "?"
             return [Mark(seen, ORANGE, word, striped=True) for seen in outcome.suspects]
         case _:
             return []

@@ -4,10 +4,11 @@ import cv2
 import numpy as np
 
 from cheney.render.overlay.captions import Caption, Mark, caption_for, marks_for
+from cheney.render.overlay.folds import draw_folds, folds_caption
 from cheney.render.overlay.strip import draw_strip
 from cheney.render.overlay.style import NIGHT
 from cheney.render.overlay.tags import draw_marks
-from cheney.round import Outcome
+from cheney.round import Folding, Outcome
 from cheney.vision.table import Frame, Point, Table, View
 
 _SMALLEST, _LARGEST = 800, 2560
@@ -30,7 +31,10 @@ def draw_overlay(
     scaled so that its longer side is at most `longest`; by default, to between 800 and 2560 pixels.
     """
     caption = caption_for(outcome) if outcome and panel else None
-    return compose(frame, marks_for(table, outcome), caption, view, longest)
+    folding = outcome if isinstance(outcome, Folding) and outcome.progress else None
+    caption = folds_caption(folding) if folding and caption else caption
+    marks = [] if folding and folding.piles else marks_for(table, outcome)
+    return compose(frame, marks, caption, view, longest, folding)
 
 
 def compose(
@@ -39,6 +43,7 @@ def compose(
     caption: Caption | None,
     view: View = _AS_IT_COMES,
     longest: int | None = None,
+    folding: Folding | None = None,
 ) -> Frame:
     """A new picture with these marks, and a strip below if there is a caption."""
     height, width = frame.shape[:2]
@@ -54,6 +59,8 @@ def compose(
         return x * size[0] / width, point[1] * size[1] / height
 
     draw_marks(picture, marks, place)
+    if folding:
+        draw_folds(picture, folding, place)
     if caption is None:
         return picture
     x, y = (max(0, round((_NARROWEST * max(size) - length) / 2)) for length in size)

@@ -93,8 +93,11 @@ class Evening:
         self.check_the_lock(before, event)
         scene = json.loads(json.dumps(audience_view(after, STAGING).as_json()))
         if not after.revealed:
-            assert scene.keys() == {"aloud", "scene", "lines"}
-            assert tuple(scene["lines"]) in PATTER[after.act].values()
+            assert scene.keys() == {"aloud", "scene", "lines", *["board"] * bool(after.folding)}
+            assert (
+                tuple(scene["lines"])
+                in PATTER[Act.FOLDING if after.folding else after.act].values()
+            )
             if isinstance(event, on.CameraEvent) and not before.locked:  # but for a new round
                 assert scene["scene"] in ("waiting", audience_view(before, STAGING).scene)
         assert 0 <= after.slide <= len(after.revealed.slides if after.revealed else ())

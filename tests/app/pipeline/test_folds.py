@@ -1,0 +1,111 @@
+"""The folds in the lines and in the performer's round."""
+
+import numpy as np
+import pytest
+
+from cheney.demo import scenes
+from cheney.perform.gate import audience_view
+from cheney.perform.presentation import Presentation
+from cheney.render.overlay import draw_overlay
+from cheney.round import Act, Round
+from cheney.round.events import FoldChosen, Signalled, Vouched
+from cheney.round.prompter import cue_for
+from cheney.tricks.folding.grid import ACES, CELLS
+from cheney.vision.table import View
+from cheney.vision.track.lattice import Lattice
+from tests.app.pipeline.playing import HAND, Player
+from tests.builders import dealt, folded, good_grid, grid, piles_table, slid
+
+FOLDS = "left top right bottom left top"
+VIEWS = folded(dealt(), FOLDS)
+assert not any(lying.face_up for lying in VIEWS[-1][2, 2] if lying.card in ACES)
+
+
+def answers(player):
+    return [line.as_json()["answer"] for line in player.lines if line.as_json()["answer"]]
+
+
+def started(act=Act.AUTO, seed=0):
+    player = Player(Round(act=act))
+    player.lay(grid(good_grid(seed)))
+    return player
+
+
+@pytest.mark.parametrize("act", [Act.AUTO, Act.FOLDING])
+def test_each_fold_gets_a_line_and_the_last_gives_the_way_up(act):
+    player = started(act)
+    for _ in range(2):
+        player.lay(*map(piles_table, VIEWS))
+        assert cue_for(player.snapshot.round).headline == "Turn the pile over"
+        player.lay("", grid(good_grid()))
+    folds = [FOLDS.split()[:count] for count in range(7)]
+    assert [answer["folds"] for answer in answers(player)] == [*folds, *folds, []]
+    assert [answer["turn_over"] for answer in answers(player)[:7]] == [*6 * [None], True]
+    assert len(player.rounds()) == 3
+
+
+def test_a_hand_after_the_last_pile_is_answered():
+    player = started()
+    player.lay(*map(piles_table, VIEWS), HAND)
+    assert answers(player)[-1]["act"] == "assistant"
+
+
+def test_taps_finish_what_the_camera_loses_and_a_needless_tap_is_put_right():
+    player = started()
+    player.lay(piles_table(VIEWS[0]))
+    player.send(FoldChosen("left"))
+    player.lay(*map(piles_table, VIEWS[1:4]))
+    for fold in FOLDS.split()[4:]:
+        round = player.send(FoldChosen(fold)).round
+    assert " ".join(map(str, round.folding.guide.folds)) == FOLDS
+    assert cue_for(round).headline == "Turn the pile over"
+    assert answers(player)[-1]["turn_over"] is None
+
+
+@pytest.mark.parametrize("mend", [piles_table(VIEWS[0]), Vouched()])
+def test_a_slid_pile_stalls_the_show_until_it_is_mended(mend):
+    player = started()
+    cue = cue_for(player.lay(piles_table(slid(dealt(), "left", (2, 0)))).round)
+    assert cue.headline == "Stop folding" and "top card of row 3, column 1" in cue.detail
+    assert answers(player)[-1]["slips"] == [{"slip": "slid", "cells": [[2, 1]]}]
+    assert player.send(Signalled()).round.stalling
+    round = (player.send(mend) if mend == Vouched() else player.lay(mend)).round
+    assert not round.stalling and cue_for(round).headline == "Fold 2"
+
+
+def test_a_stall_ends_when_the_grid_is_mended():
+    player = Player()
+    player.lay(grid(good_grid(reversed_cells=[(1, 2)])))
+    assert player.send(Signalled()).round.stalling
+    assert not player.lay(grid(good_grid())).round.stalling
+
+
+def test_until_the_reveal_the_audience_sees_the_folds_and_nothing_of_the_cards():
+    def seen(seed, reversed_cells):
+        player = Player()
+        tables = map(piles_table, folded(dealt(seed, reversed_cells=reversed_cells), FOLDS))
+        for table in (grid(good_grid(seed, reversed_cells=reversed_cells)), *tables):
+            yield audience_view(player.lay(table).round, Presentation()).as_json()
+
+    views = list(seen(0, ()))
+    assert views == list(seen(5, CELLS))
+    assert views[2]["board"]["caption"] == "You chose the top row."
+    assert len({tuple(card[:2]) for card in views[-1]["board"]["cards"]}) == 1
+    assert "ace" not in str(views).replace("ace up", "").replace("ace down", "")
+
+
+def test_the_overlay_draws_the_crease_where_the_fold_was_made():
+    snapshot = started().lay(piles_table(VIEWS[0]))
+    (x, top), (other_x, bottom) = snapshot.outcome.crease
+    assert (x, other_x) == pytest.approx((510, 510), abs=1) and top < 120 and bottom > 600
+    picture = draw_overlay(np.zeros((720, 1280, 3), np.uint8), snapshot.table, snapshot.outcome)
+    assert (picture[:720, 510] == (60, 204, 255)).all(axis=1).mean() > 0.4
+
+
+def test_the_lattice_finds_backs_like_the_grids_and_no_face(recogniser):
+    cards = [pile[0].card if pile[0].face_up else None for _, pile in sorted(dealt().items())]
+    layout = scenes.grid(cards)
+    frame = scenes.scene(layout)
+    lattice = Lattice(recogniser.see(frame, View()), frame)
+    dimmer = (scenes.scene([layout[2], layout[9], layout[12]]) * 0.8).astype(np.uint8)
+    assert lattice.look(dimmer).backs == pytest.approx([1 + 2j, 3j], abs=0.1)
