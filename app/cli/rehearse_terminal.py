@@ -7,7 +7,7 @@ from dataclasses import asdict
 from cheney.cli.learner_options import learner_flag
 from cheney.cli.output import complain, print_json
 from cheney.rehearse.attempt import Attempt, GradedRound
-from cheney.rehearse.lesson import lesson
+from cheney.rehearse.lesson import Step
 from cheney.rehearse.question import Form, Question, Spread
 from cheney.rehearse.sitting import Sitting
 from cheney.storage.history import HistoryError, Medium, Role
@@ -140,9 +140,9 @@ def grade_text(result: GradedRound) -> str:
     return "\n".join(lines)
 
 
-def print_lesson(trick: Trick, as_json: bool) -> None:
+def print_lesson(steps: list[Step], trick: Trick, as_json: bool) -> None:
     """The lesson as text, or as one object a step."""
-    for number, step in enumerate(lesson(trick), 1):
+    for number, step in enumerate(steps, 1):
         if as_json:
             print_json(asdict(step))
             continue

@@ -7,10 +7,18 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from cheney.camera.live import Driver
-from cheney.pipeline import FirstCard, Handling, SeatSource, SetHandling, SetSeating, Snapshot
+from cheney.pipeline import (
+    FirstCard,
+    Handling,
+    Seating,
+    SeatSource,
+    SetHandling,
+    SetSeating,
+    Snapshot,
+)
 from cheney.rehearse.attempt import Attempt, GradedRound
 from cheney.rehearse.attention import OnScreen
-from cheney.rehearse.lesson import lesson
+from cheney.rehearse.lesson import folding_lesson, lesson
 from cheney.rehearse.real_cards import RealCards
 from cheney.rehearse.sitting import Sitting
 from cheney.rehearse.state import CameraState, DeskState, Notice, Setup, Who
@@ -37,7 +45,7 @@ class Desk:
         self, sitting: Sitting, setup: Setup, camera: Driver | None = None, learner: Learner = GUEST
     ) -> None:
         self.sitting, self.learner, self._camera = sitting, learner, camera
-        self.lesson = lesson(sitting.trick)
+        self.lesson = [*lesson(sitting.trick), *folding_lesson(sitting.group)]
         self._lock = camera.lock if camera else threading.RLock()
         self._publish: Callable[[Json], None] = lambda _: None
         self._histories = {} if learner.is_guest else {learner.id: sitting.history}
@@ -203,7 +211,9 @@ class Desk:
         """How to begin the next round with real cards."""
         role, in_turn = self._setup.role, snapshot.handling is Handling.IN_TURN
         if role is Role.FOLDING:
-            return "Shuffle, deal and pair off the 16 cards, then lay the snake under the camera."
+            return (
+                "Shuffle, deal and pair off the 16 cards, lay the snake under the camera, and fold."
+            )
         after, size = self._real.result is not None, self.sitting.trick.hand_size
         if role is Role.MAGICIAN:
             does = "shows the row, one by one" if in_turn else "lays the row"
@@ -261,7 +271,7 @@ def _set_camera(camera: Driver, command: Command) -> None:
             camera.send(FirstCard(DOWN if card == str(DOWN) else parse_card(card)))
         case {"do": "seat", "seat": str(seat)} if seat in set(Seat):
             view = replace(seating.view, seat=Seat(seat))
-            camera.send(SetSeating(replace(seating, view=view, source=SeatSource.STORED)))
+            camera.send(SetSeating(Seating(view, SeatSource.STORED)))
         case {"do": "mirror", "mirrored": bool(mirrored)}:
             camera.send(SetSeating(replace(seating, view=replace(seating.view, mirrored=mirrored))))
         case {"do": "handling", "handling": str(handling)} if handling in set(Handling):

@@ -2,32 +2,59 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from cheney.rehearse.question import AnswerError, Form, Grade, Question, Spread
 from cheney.storage.history import Role
 from cheney.tricks.cards import Slot
 from cheney.tricks.folding import pile as folding
-from cheney.tricks.folding.grid import CELLS, Faces, Group, explain_judgement, judge, name_group
+from cheney.tricks.folding.following import FoldProgress
+from cheney.tricks.folding.grid import (
+    CELLS,
+    Faces,
+    Group,
+    Judgement,
+    explain_judgement,
+    judge,
+    name_group,
+)
+from cheney.tricks.folding.slips import SlipKind
 
 NOT_CONSISTENT = "grid not consistent"
+SLID = "pile slid, not turned"
 MISSED = "reversed card missed"
 
 
-def dealt_grid(grid: Faces, group: Group) -> Question:
+def dealt_grid(judgement: Judgement, group: Group) -> Question:
     """Grade a grid that the user dealt. The grid is the answer, so `mark` ignores the text."""
-    judgement = judge(grid, group)
-    lines = [judgement.advice]
-    if not judgement.consistent:
+    grid, lines = judgement.grid, [judgement.advice]
+    if judgement.consistent:
+        lines.append("Now fold it to one pile. The camera follows each fold.")
+    else:
         lines += explain_judgement(judgement, group)[:-1]
     grade = Grade(
         answer="",
         fault=None if judgement.consistent else NOT_CONSISTENT,
         lines=lines,
         laid=Spread.of(_cells(grid)),
-        suspects=[CELLS.index(cell) for cell in judgement.suspects],
+        suspects=[CELLS.index(cell) for cell in judgement.suspects or judgement.to_turn],
     )
     return Question(Role.FOLDING, "", Form.CELL, _cells(grid), (), lambda _: grade)
+
+
+def after_folds(grade: Grade, progress: FoldProgress) -> Grade:
+    """The grade of a good grid, once its folds have come so far. A slip counts even if mended."""
+    if not (grade.correct and (progress.slips or progress.one_pile)):
+        return grade
+    folds = " ".join(map(str, progress.folds))
+    fault = None
+    if progress.slips:
+        fault = SLID if progress.slips[0].kind is SlipKind.SLID else NOT_CONSISTENT
+    lines = (
+        [progress.advice] if fault else ["The grid was consistent, and no fold was seen to slip."]
+    )
+    return replace(grade, answer=folds, fault=fault, lines=[*lines, f"Folds: {folds}."])
 
 
 def spot_the_reversed(group: Group, random: Random) -> Question:

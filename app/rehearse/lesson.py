@@ -7,6 +7,7 @@ from random import Random
 from cheney.rehearse.captions import labelled, labelled_row
 from cheney.rehearse.dealer import deal, toss
 from cheney.rehearse.question import Spread
+from cheney.render.folding_pictures import as_svg
 from cheney.storage.history import Role
 from cheney.tricks.cards import Card, Suit
 from cheney.tricks.five_card.convention import ACES_SORTED, Convention
@@ -14,6 +15,10 @@ from cheney.tricks.five_card.patterns import STANDARD_TABLE, pattern_words
 from cheney.tricks.five_card.skills import Skill, has_skills
 from cheney.tricks.five_card.trick import Trick, ordinary
 from cheney.tricks.five_card.variants import make_trick
+from cheney.tricks.folding.figures import figures
+from cheney.tricks.folding.grid import Group, name_group
+from cheney.tricks.folding.guide import Guide
+from cheney.tricks.folding.simulation import simulate
 from cheney.tricks.notation import parse_cards
 from cheney.tricks.results import Layout
 
@@ -40,6 +45,9 @@ class Step:
     role: Role | None = None
     """With `skill`, what to practise after this step."""
     skill: Skill | None = None
+    chapter: str = "five-card"
+    drawing: str = ""
+    """An SVG picture."""
 
 
 def lesson(trick: Trick) -> list[Step]:
@@ -53,6 +61,44 @@ def lesson(trick: Trick) -> list[Step]:
     if trick.name != classic.name:
         steps += _worked(trick, trick.hide([*HAND[:4], trick.deck[-1]]), "with a joker")
     return steps
+
+
+def folding_lesson(group: Group) -> list[Step]:
+    """The folding trick: what to do at each step, and why it works, drawn on one run."""
+    shuffle, dealt, pairs, snake, colours, folds, last = figures(simulate(Random(4), group))
+    doing = [Guide(group, done).instruction for done in range(4)]
+    effect = (
+        "The audience mixes faces and backs, and folds a grid of 16 cards into one pile as they "
+        f"please. In that pile, only {name_group(group)} face the other way. In these pictures "
+        "they have a gold edge, and blue cards are face down."
+    )
+    folding = (
+        "The audience picks any crease. Turn each pile on one side of it over, onto the pile "
+        "opposite. Never slide one across. Go on until one pile is left."
+    )
+    camera = (
+        "To perform it, open Perform and lay the grid under the camera. cheney checks it, follows "
+        "the folds, and tells you which way up to hold the pile."
+    )
+    steps = [
+        ("The folding trick", [effect, doing[0]], shuffle),
+        ("The deal", [doing[1], dealt.text], dealt),
+        ("The pairs", [doing[2], "Keep each pair together.", pairs.text], pairs),
+        ("The snake", [doing[3], snake.text], snake),
+        ("A hidden chessboard", [colours.text], colours),
+        ("The folds", [folding, folds.text], folds),
+        ("The last pile", [last.text, camera], last),
+    ]
+    return [
+        Step(
+            title,
+            text,
+            role=Role.FOLDING if figure in (colours, last) else None,
+            chapter="folding",
+            drawing=as_svg(figure),
+        )
+        for title, text, figure in steps
+    ]
 
 
 def _pattern_table(convention: Convention, three: Sequence[Card]) -> list[Spread]:

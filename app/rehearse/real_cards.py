@@ -10,7 +10,7 @@ from cheney.rehearse.assistant import hiding
 from cheney.rehearse.attempt import Attempt, GradedRound
 from cheney.rehearse.deal_record import DealRecord
 from cheney.rehearse.dealer import toss
-from cheney.rehearse.grids import dealt_grid
+from cheney.rehearse.grids import after_folds, dealt_grid
 from cheney.rehearse.magician import naming
 from cheney.rehearse.question import AnswerError, Grade, Question
 from cheney.rehearse.sitting import Sitting
@@ -196,11 +196,11 @@ class RealCards:
     def _as_folding(self, snapshot: Snapshot, deal: Deal) -> Notice:
         """The clock runs from the grid's first card, if that was seen."""
         table, outcome = snapshot.in_play.table, snapshot.position.outcome
-        if not (isinstance(outcome, Folding) and deal.grid_at is not None):
+        if not (isinstance(outcome, Folding) and deal.grid and deal.grid_at is not None):
             return _not_graded(outcome) if table.grid or not is_clear(table) else _NOTHING
-        attempt = self._ask(dealt_grid(outcome.judgement.grid, self._sitting.group))
+        attempt = self._ask(dealt_grid(deal.grid.judgement, self._sitting.group))
         held = snapshot.time - deal.grid_at >= HOLD_SECONDS or snapshot.state is SourceState.ENDED
-        if held and snapshot.settled and not snapshot.settled.covered:
+        if deal.folded or (held and snapshot.settled and not snapshot.settled.covered):
             timed = not deal.inherited and deal.began < deal.grid_at
             seconds = deal.grid_at - deal.began if timed else None
             self._close(attempt, attempt.question.mark(""), seconds)
@@ -209,6 +209,8 @@ class RealCards:
     def _after_grade(self, snapshot: Snapshot, deal: Deal) -> Notice:
         """Comment on cards that were graded, which may be mended or turned up."""
         result, position, table = self.result, snapshot.position, snapshot.in_play.table
+        if result and result is self._record.result and deal.grid:
+            return self._after_grid(result, deal, deal.grid)
         if not snapshot.in_view:
             return _NOTHING
         if result is None or result is not self._record.result:
@@ -219,10 +221,23 @@ class RealCards:
             )
         if result.grade.correct or self.role is Role.MAGICIAN:
             return _NOTHING
-        if isinstance(position.outcome, Folding) and position.outcome.judgement.consistent:
-            return Notice("Mended: the grid is consistent now.")
         mended = position.phase is Phase.READY and len(deal.rows) > 1
         return Notice("Mended: that row is right.") if mended else _NOTHING
+
+    def _after_grid(self, result: GradedRound, deal: Deal, grid: Folding) -> Notice:
+        """Follow a graded grid through its second picture, its mending and its folds."""
+        record, judgement = self._record, grid.judgement
+        progress = deal.folded[-1][1] if deal.folded else None
+        grade = after_folds(result.grade, progress) if progress else result.grade
+        if judgement.cards and not (progress or judgement.consistent):
+            grade = dealt_grid(judgement, grid.group).mark("")
+        if grade != result.grade and record.history:
+            record.result = self._sitting.regrade(record.history, result, grade)
+        if progress:
+            return _NOTHING if progress.advice in grade.lines else Notice(progress.advice)
+        if judgement.consistent and not grade.correct:
+            return Notice("Mended: the grid is consistent now.")
+        return _NOTHING if judgement.advice in grade.lines else Notice(judgement.advice)
 
     def _trick(self, deal: Deal) -> Trick:
         """In rehearsal, a signal that was given holds for every round."""

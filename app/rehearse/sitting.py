@@ -189,6 +189,16 @@ class Sitting:
             self.on_real_round(result)
         return result
 
+    def regrade(self, history: History, result: GradedRound, grade: Grade) -> GradedRound:
+        """Replace a round's grade, as a grid's is by its folds."""
+        if result.number is not None:
+            history.regrade(result.number, grade.answer, grade.fault)
+        regraded = replace(result, grade=grade)
+        results = self._results[history]
+        results[:] = [regraded if each is result else each for each in results]
+        self.revision += 1
+        return regraded
+
     def strike(self, number: int) -> None:
         """Strike out a round."""
         self.history.strike(number)

@@ -74,6 +74,8 @@ class FilmedRound:
     reason: str | None = None
     """Why there is no grade."""
     moments: tuple[Moment, ...] = ()
+    folding: Json | None = None
+    """For the folding trick, its last answer. `reason` then holds the verdict."""
 
     @property
     def row(self) -> LaidRow | None:
@@ -102,6 +104,10 @@ class FilmedRound:
         else:
             fields |= dict.fromkeys(("correct", "signals", "fault", "fix", "row", "seconds"))
             fields |= {"time": round(self.start, 3), "seen": [json_of(c) for c in self.seen]}
+        if self.folding:
+            graded = self.ending not in (Ending.ABANDONED, Ending.UNREAD)
+            correct = self.ending is not Ending.WRONG if graded else None
+            fields |= {"act": "folding", "correct": correct, "folding": self.folding}
         return fields | {
             "ending": self.ending.value,
             "reason": self.reason,

@@ -6,6 +6,7 @@ from math import inf
 
 from cheney.pipeline import Deal, Handling, Milestone, SeatSource, Snapshot
 from cheney.review.findings import Ending, FilmedRound
+from cheney.review.folds import grade_folding
 from cheney.review.grading import Obstacle, grade
 from cheney.review.moves import Moves
 from cheney.round import Check, Declined
@@ -38,6 +39,8 @@ class Reviewer:
         """For how many seconds each kind of table was in view."""
         self._seen_alone: defaultdict[int, set[AnyCard]] = defaultdict(set)
         """For each open deal, the cards that were in view by themselves."""
+        self._grids: defaultdict[int, list[Deal]] = defaultdict(list)
+        """For each open deal, how it stood whenever its grid changed."""
         self._time = 0.0
 
     @property
@@ -63,7 +66,12 @@ class Reviewer:
         if snapshot.deal and snapshot.handling is Handling.TABLE and len(snapshot.table.cards) == 1:
             self._seen_alone[snapshot.deal.id].update(snapshot.table.cards)
         for milestone, deal in snapshot.happened:
-            if milestone is Milestone.ENDED:
+            if milestone is Milestone.GRID_LAID:
+                self._grids[deal.id].append(deal)
+            elif milestone is Milestone.ENDED and deal.grid:
+                laid_grids = self._grids.pop(deal.id)
+                self.rounds.append(grade_folding(deal, len(self.rounds) + 1, laid_grids))
+            elif milestone is Milestone.ENDED:
                 self._close(deal)
 
     def _close(self, deal: Deal) -> None:
@@ -76,7 +84,7 @@ class Reviewer:
             )
             reason = f"No row was laid: the cards seem to be shown one by one. {how}"
             obstacles.append(Obstacle(reason, Ending.ABANDONED, (), inf))
-        if deal.counts and not deal.grid and (deal.hand or obstacles):
+        if deal.counts and (deal.hand or obstacles):
             self.rounds.append(grade(deal, len(self.rounds) + 1, obstacles, self._moves))
             self._moves.forget(deal.last_seen)
 
@@ -109,9 +117,8 @@ class Reviewer:
 
     def _describe(self, table: Table) -> Declined | str | None:
         """What a recording with no round would be told about this table."""
-        if table.grid:
-            how = "" if self.on_page else " To check the folding trick, use: cheney read"
-            return f"The cards lie in a grid.{how}"
+        if table.grid and not table.doubts:
+            return "The cards lie in a grid, but not all 16 were seen."
         if table.doubts:
             return Declined(table.doubts[0])
         if faces := len(table.faces):

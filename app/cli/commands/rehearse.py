@@ -9,6 +9,7 @@ from cheney.cli.recognition import add_recognition_options
 from cheney.cli.rehearse_terminal import Terminal, print_lesson
 from cheney.cli.trick_options import add_group_option, add_trick_options, group_from, trick_from
 from cheney.cli.watching import add_source_options
+from cheney.rehearse.lesson import folding_lesson, lesson
 from cheney.rehearse.sitting import Sitting
 from cheney.storage.history import Role
 from cheney.tricks.errors import CheneyError
@@ -62,7 +63,9 @@ def run(options: argparse.Namespace) -> int:
     if options.source is not None and (options.typed or options.no_camera):
         raise CheneyError("--typed and --no-camera use no camera. Leave out --source.")
     if options.lesson:
-        print_lesson(trick, options.json)
+        is_folding = options.role == Role.FOLDING
+        steps = folding_lesson(group_from(options)) if is_folding else lesson(trick)
+        print_lesson(steps, trick, options.json)
         return 0
     name, group = convention_name(options), group_from(options)
     learner = learner_from(options)

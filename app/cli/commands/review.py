@@ -27,10 +27,9 @@ from cheney.review.page import POLICY, FilmingReviewer, reviewing
 from cheney.review.practice import next_practice, summary, usual_seconds
 from cheney.review.reviewer import Reviewer
 from cheney.review.storing import store
-from cheney.round import Act, Round
+from cheney.round import Round
 from cheney.storage.history import Stored
 from cheney.storage.learners import Learner
-from cheney.tricks.errors import CheneyError
 from cheney.tricks.notation import spell
 from cheney.vision.sources.inputs import FileError, Input, is_input, is_video, printable
 from cheney.vision.sources.videos import Video
@@ -65,8 +64,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     first, path = round_from(options), options.video
-    if first.act is Act.FOLDING:
-        raise CheneyError("review grades rows, not grids. Use: cheney read --act folding")
     if path.is_dir() or (path.is_file() and is_input(path) and not is_video(path)):
         raise FileError(path, "not a video. Name one recording; pictures go to: cheney read")
     video, learner = Video(path), learner_from(options)
@@ -109,7 +106,8 @@ def _tell(options: argparse.Namespace, rounds: list[FilmedRound]) -> int:
             print_json(found.as_json(options.explain))
             continue
         heading = f"Round {found.number} at {clock(found.start)}"
-        heading += f": hand {spell(found.hand)}" if found.hand else ": no hand"
+        hand = f"hand {spell(found.hand)}" if found.hand else "no hand"
+        heading += f": {'the folding trick' if found.folding else hand}"
         steps = []
         if row := found.row:
             heading += f", row {spell(row.check.verdict.row)}, in {found.seconds:.1f} s"

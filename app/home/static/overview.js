@@ -9,6 +9,7 @@ import { pageAddress } from "./line.js";
 const TILE_CARDS = {
   perform: ["3S", "KD", "7C", "AH", "down"],
   rehearse: ["down", "down", "QH"],
+  folding: ["AC", "down", "AH", "down"],
   check: ["AS", "2H", "3C", "4D"],
 };
 const NO_SEAT = "cheney will see which end a row starts at from your first deal, or ask you.";
@@ -31,7 +32,7 @@ export function overview({ choose }) {
     pairingPanel(panel, panel.dataset.page, panel.dataset.label);
   $("[name=lan]").onchange = ({ target }) => choose("lan", target.checked);
   $("[name=lan]").disabled = !isHere;
-  $("#perform").hidden = $("#rehearse").hidden = !isHere;
+  $("#perform").hidden = $("#rehearse").hidden = $("#folding").hidden = !isHere;
   $("#skip").onclick = () => choose("welcomed", true);
 
   function drawList(name, offers) {
@@ -50,6 +51,7 @@ export function overview({ choose }) {
     $("#welcome").hidden = choices.welcomed;
     $("#perform").href = pageAddress("performer");
     $("#rehearse").href = pageAddress("rehearse");
+    $("#folding").href = `${pageAddress("rehearse")}#learn/folding`;
     $("#mind-reader").href = withToken("/home/mind-reader");
     $("#camera-name").textContent = camera.name;
     $("#change").textContent = choices.camera ? "Change" : "Choose";

@@ -44,14 +44,22 @@ function figure({ cards, captions }) {
 
 /** The step `at`, from 0. `practise(setup, midLesson)` starts a round of something. */
 export function lessonStep(steps, at, practise) {
-  const { title, text, layout, walk, table, role, skill } = steps[at];
+  const { title, text, layout, walk, table, role, skill, chapter, drawing } = steps[at];
+  const own = steps.filter((step) => step.chapter === chapter);
+  const number = own.indexOf(steps[at]) + 1;
+  const other = chapter === "folding" ? "five-card" : "folding";
   const go = (to) => () => {
     location.hash = `learn/${to + 1}`;
     scrollTo(0, 0);
   };
-  const last = at === steps.length - 1;
+  const last = number === own.length;
   return [
-    el("p", { class: "quiet" }, `Step ${at + 1} of ${steps.length}`),
+    el(
+      "p",
+      { class: "quiet chapters" },
+      el("span", {}, `Step ${number} of ${own.length}`),
+      el("a", { href: `#learn/${other}` }, `Learn the ${other} trick`),
+    ),
     el("h2", {}, title),
     el(
       "div",
@@ -62,11 +70,12 @@ export function lessonStep(steps, at, practise) {
       "div",
       { class: "figures" },
       layout && figure(layout),
+      drawing && el("img", { src: `data:image/svg+xml,${encodeURIComponent(drawing)}`, alt: title }),
       walk.length > 0 && clock(walk),
       table.length > 0 && patterns(table),
     ),
     actions(
-      at > 0 && button("Back", go(at - 1)),
+      number > 1 && button("Back", go(at - 1)),
       role &&
         button(last ? "Start practising" : "Try it", () => practise({ role, skill }, !last), {
           class: last && "primary",

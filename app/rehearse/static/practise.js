@@ -15,7 +15,7 @@ const ROLES = {
   ],
   magician: ["Magician", "You get the row that your assistant laid. Name the hidden card."],
   drill: ["Drills", "One small step of the trick at a time. Your weakest comes up most often."],
-  folding: ["Folding", "The 16-card grid of the folding trick. Spot the card that lies wrongly."],
+  folding: ["Folding", "The 16-card folding trick. Spot a reversed card, or deal and fold real ones."],
 };
 const THINKING = {
   table: "The clock is running. Pick the cards up to think: a row on the table is your answer.",

@@ -1,5 +1,5 @@
 // The rehearsal page, for the computer's own user or for a pupil. The address's fragment names a
-// view, such as #learn/3, or something to practise, such as #drill/king.
+// view, such as #learn/3 or #learn/folding, or something to practise, such as #drill/king.
 
 import { stayAwake } from "/static/awake.js";
 import { $, redraw, targetOf, toast } from "/static/dom.js";
@@ -60,7 +60,8 @@ async function drawLesson(root, asked) {
   steps ??= await load("lesson");
   const lesson = steps;
   if (view !== "learn") return;
-  step = Math.min(Math.max(parseInt(asked, 10) || state.step, 1), lesson.length);
+  const opening = lesson.findIndex(({ chapter }) => chapter === asked) + 1;
+  step = Math.min(Math.max(opening || parseInt(asked, 10) || state.step, 1), lesson.length);
   history.replaceState(null, "", `#learn/${step}`);
   redraw(root, [step, lesson[step - 1]], () => lessonStep(lesson, step - 1, start));
   report();

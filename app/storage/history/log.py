@@ -64,6 +64,14 @@ class History:
                 _write(connection, known["id"], played, ratings)
             return known["id"], stored
 
+    def regrade(self, number: int, answer: str, fault: str | None) -> None:
+        """Replace the grade of a round that went on after it was stored, and rates no skill."""
+        with self.database.transaction(write=True) as connection:
+            connection.execute(
+                "UPDATE rounds SET answer = ?, correct = ?, fault = ? WHERE id = ?",
+                (answer, fault is None, fault, number),
+            )
+
     def strike(self, number: int) -> None:
         """Strike out a round: it stays in the export, but counts for nothing else."""
         with self.database.transaction(write=True) as connection:

@@ -15,7 +15,17 @@ from cheney.tricks.five_card.variants import CLASSIC, VARIANTS, make_trick
 from cheney.tricks.notation import parse_cards, spell
 from cheney.vision.table import Doubt
 from tests.app.rehearse.scenes import BARE, HAND, RIGHT, WRONG, Scene
-from tests.builders import good_grid, grid, row, scattered
+from tests.builders import (
+    dealt,
+    folded,
+    good_grid,
+    grid,
+    piles_table,
+    row,
+    scattered,
+    slid,
+    turned_grid,
+)
 
 
 def note(state):
@@ -197,6 +207,27 @@ def test_each_grid_is_graded_once():
     scene.lay(row("down 4C down"), seconds=20)
     scene.lay(grid(good_grid(seed=1)), seconds=9)
     assert scene.grades == [("grid not consistent", None), (None, 20)]
+
+
+def test_the_second_picture_narrows_the_grade_to_the_card_that_is_reversed():
+    scene, slip = Scene(Role.FOLDING), [(1, 1)]
+    assert len(scene.lay(grid(good_grid(reversed_cells=slip)))["grade"]["suspects"]) > 1
+    grade = scene.lay(grid(turned_grid(reversed_cells=slip)))["grade"]
+    assert grade["suspects"] == [6] and "QD" in grade["lines"][0]
+    assert scene.grades == [("grid not consistent", None)]
+
+
+@pytest.mark.parametrize("slips", [False, True])
+def test_a_grid_is_one_round_and_is_graded_through_to_its_last_pile(slips):
+    scene = Scene(Role.FOLDING)
+    scene.lay(grid(good_grid()))
+    if slips:
+        assert "slid" in scene.lay(piles_table(slid(dealt(), "top", (0, 2))))["grade"]["lines"][0]
+    for piles in folded(dealt(), "top left top left top left"):
+        state = scene.lay(piles_table(piles))
+    assert "Turn it over" in note(state)
+    assert state["tally"] == {"rounds": 1, "correct": int(not slips)}
+    assert scene.grades == [("pile slid, not turned" if slips else None, None)]
 
 
 def played(role, **options):

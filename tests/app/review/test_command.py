@@ -80,7 +80,6 @@ def test_bad_input_is_refused_and_nothing_is_lost(short, tmp_path):
     assert cheney("review", tmp_path).refused("not a video")
     assert cheney("review", broken).refused("damaged")
     assert cheney("review", tmp_path / "missing.mp4").refused("Check the name")
-    assert cheney("review --act folding", short).refused("cheney read")
     assert cheney("review --report", short, short).refused("review.html")
     assert cheney("review --report", tmp_path, short).refused("review.html")
     assert cheney("review --report", picture / "page.html", short).refused("Choose another folder")

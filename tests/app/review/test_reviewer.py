@@ -23,7 +23,7 @@ from tests.app.review.scripts import (
     lines,
     shown,
 )
-from tests.builders import good_grid, grid, row, scattered
+from tests.builders import dealt, folded, good_grid, grid, piles_table, row, scattered, slid
 from tests.commands import cheney
 
 ROTATING = make_trick(convention=Convention(base=(1, 2, 3, 4)))
@@ -88,7 +88,10 @@ def test_a_line_holds_what_check_prints_and_the_times():
         ([HAND, RIGHT, BARE, blurred("? ? ? ? ?"), BARE, blurred("? ? ? ?")], "right unread"),
         ([HAND, RIGHT, blurred("? ? ? ?"), BARE], "right"),
         ([blurred("9S ? 3S AH KD"), blurred("3D 8C ? 7S KS")], "unread unread"),
-        ([HAND, RIGHT, BARE, "2C 4D", grid(good_grid()), BARE, HAND_2, RIGHT_2], "right right"),
+        (
+            [HAND, RIGHT, BARE, "2C 4D", grid(good_grid()), BARE, HAND_2, RIGHT_2],
+            "right abandoned right",
+        ),
         (["9S 7C 3S AH JK", BARE, HAND_2, RIGHT_2], "unread right"),
     ],
 )
@@ -173,7 +176,7 @@ def test_a_page_is_not_told_of_flags():
         ([("2C", 1), "2C 3D"], "2 lay face up"),
         ([f"{HAND} 2C"], "6 lay face up"),
         (["down down"], "backs"),
-        ([grid(good_grid())], "cheney read"),
+        ([grid(good_grid().rsplit(" ", 1)[0] + " -")], "not all 16"),
         ([row("", [Doubt.TOO_FAR])], "too far away"),
     ],
 )
@@ -255,3 +258,16 @@ def test_in_any_run_of_tables_a_grade_is_of_a_hand_and_a_row_that_were_shown(tri
                 verdict = numbered.check(trick.parse(line["row"]), hidden, found.hand)
                 assert verdict.correct == line["correct"]
     assert graded > 10
+
+
+def test_a_filmed_folding_trick_is_graded_to_its_last_pile():
+    good, spoilt = grid(good_grid()), grid(good_grid(reversed_cells=[(1, 2)]))
+    piles = [*map(piles_table, folded(dealt(), "top left2 top2 left bottom"))]
+    slide = piles_table(slid(dealt(), "top", (0, 2)))
+    assert endings(good, *piles, BARE, spoilt, good, *piles) == ["right", "mended"]
+    assert endings(good, slide, *piles) == ["mended"]
+    assert endings(good, slide) == endings(spoilt, *piles) == ["wrong"]
+    (line,) = [found.as_json() for found in shown(good, *piles).rounds]
+    assert (line["act"], line["correct"]) == ("folding", True)
+    assert line["folding"]["folds"] == ["top", "left2", "top2", "left", "bottom"]
+    assert [moment["kind"] for moment in line["moments"]] == ["grid", *5 * ["fold"]]
