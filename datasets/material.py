@@ -6,6 +6,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 SETTING = "CHENEY_MATERIAL"
+HELP = f"the folder with photos/, video/ and art/ (default: {SETTING}, or else the cache)"
 
 
 def cache_folder() -> Path:
