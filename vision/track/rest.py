@@ -5,7 +5,7 @@ from collections import deque
 from itertools import pairwise
 
 from cheney.vision.geometry import length
-from cheney.vision.table import Doubt
+from cheney.vision.table import ORDER_DOUBTS, Doubt
 from cheney.vision.track.belief import Belief
 from cheney.vision.track.motion import Thumbnail
 from cheney.vision.track.states import StateRules, TableKind
@@ -65,6 +65,13 @@ class RestDetector:
     def still_since(self) -> float:
         """When anything last moved near the cards."""
         return self._still[1] if self._still else 0
+
+    @property
+    def flickering_doubt(self) -> Doubt | None:
+        """A doubt about the row that some readings have had since the last movement."""
+        still = (belief for belief in self._recent if belief.time > self.still_since)
+        doubts = (doubt for belief in still for doubt in belief.table.row_doubts)
+        return next((doubt for doubt in doubts if doubt not in ORDER_DOUBTS), None)
 
     def has_settled(self, *, in_any_order: bool = False) -> bool:
         """Whether the last reading is clear, and has held for long enough to be answered."""

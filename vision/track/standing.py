@@ -155,12 +155,11 @@ class StateKeeper:
         table = belief.summary
         if not self._rules.is_clear(table):
             return table
-        missing_card_doubt = (
-            belief.missing_card_doubt if self._rules.kind(table) is TableKind.ROW else None
-        )
-        return with_doubt(
-            table, Doubt.COVERED if belief.covered else missing_card_doubt or Doubt.UNSETTLED
-        )
+        if belief.covered:
+            return with_doubt(table, Doubt.COVERED)
+        is_row = self._rules.kind(table) is TableKind.ROW
+        doubt = (belief.missing_card_doubt or self._rest.flickering_doubt) if is_row else None
+        return with_doubt(table, doubt or Doubt.UNSETTLED)
 
     def _may_settle_soon(self, belief: Belief) -> bool:
         """Whether the cards have just been read clearly, so that they may soon settle."""

@@ -270,7 +270,7 @@ def test_a_row_whose_guard_fires_in_every_other_frame_is_not_answered():
     stage = Stage(spoil=webcam())
     stage.misread = lambda table: replace(table, row_doubts=(Doubt.TUCKED,) * (stage.readings % 2))
     stage.play(pause(row(ROW), 3))
-    assert stage.issued and all(s.table.doubts or s.table.row_doubts for s in stage.issued)
+    assert {(s.table.doubts + s.table.row_doubts)[0] for s in stage.issued} == {Doubt.TUCKED}
 
 
 def test_a_deal_with_the_hand_out_of_view_does_not_pass_for_a_row():
