@@ -1,7 +1,8 @@
 """The performer's commands, as they arrive from a page, turned into the pipeline's."""
 
+from collections.abc import Mapping
 from enum import StrEnum
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from cheney.pipeline import FirstCard
 from cheney.round import Act, Round
@@ -9,18 +10,20 @@ from cheney.round import events as on
 from cheney.round.deal import Entry
 from cheney.round.on_table import OnTable
 from cheney.tricks.cards import plain
+from cheney.tricks.errors import CheneyError
 from cheney.tricks.notation import parse_card, parse_slots
-from cheney.web.channel import Command, CommandError
 
 _LAST_ROUND = 9999
 Option = TypeVar("Option", bound=StrEnum)
 
 
-class IgnoredError(CommandError):
+class IgnoredError(CheneyError):
     """A press did nothing. A program is told so; a page has no need to be."""
 
 
-def event_of(command: Command, round: Round, lock_first: bool = False) -> on.Event | FirstCard:
+def event_of(
+    command: Mapping[str, Any], round: Round, lock_first: bool = False
+) -> on.Event | FirstCard:
     """The event that a command stands for. Raises a `CheneyError` if it makes no sense."""
     match command:
         case {"do": "advance"}:
@@ -49,7 +52,7 @@ def event_of(command: Command, round: Round, lock_first: bool = False) -> on.Eve
             return on.Recast(round.act, _one_of(on.Intake, name))
         case {"do": "number", "value": number}:
             if type(number) is not int or not 1 <= number <= _LAST_ROUND:
-                raise CommandError(f"Give a round number from 1 to {_LAST_ROUND}.")
+                raise CheneyError(f"Give a round number from 1 to {_LAST_ROUND}.")
             return on.Renumbered(number)
         case {"do": "signal", "value": str(signal)}:
             return on.ExtraSignal(signal)
@@ -66,22 +69,22 @@ def event_of(command: Command, round: Round, lock_first: bool = False) -> on.Eve
         case {"do": "correct", "index": int(index), "was": was, "card": str(card)}:
             shown = [seen.card and str(seen.card) for seen in round.cards.seen]
             if index < 0 or shown[index : index + 1] != [was]:
-                raise CommandError("The cards have changed meanwhile. Look again.")
+                raise CheneyError("The cards have changed meanwhile. Look again.")
             return on.Corrected(index, _entries(card)[0])
-    raise CommandError("That cannot be done now. Reload the page if it happens again.")
+    raise CheneyError("That cannot be done now. Reload the page if it happens again.")
 
 
 def _one_of(options: type[Option], name: str) -> Option:
     try:
         return options(name)
     except ValueError:
-        raise CommandError(f"Choose one of {', '.join(options)}.") from None
+        raise CheneyError(f"Choose one of {', '.join(options)}.") from None
 
 
 def _entries(text: str) -> tuple[Entry, ...]:
     slots = parse_slots(text)
     if not slots:
-        raise CommandError("Name a card, such as 9S.")
+        raise CheneyError("Name a card, such as 9S.")
     return tuple(plain(slot) for slot in slots)
 
 

@@ -8,7 +8,7 @@ from cheney.perform.timing import Timing
 from cheney.pipeline import Snapshot
 from cheney.round import Act, Round
 from cheney.round.events import Intake
-from cheney.storage.staging import Staging
+from cheney.round.staging import Staging
 
 
 @dataclass(frozen=True, slots=True)

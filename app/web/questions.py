@@ -3,26 +3,19 @@
 import asyncio
 import json
 from itertools import count
-from random import Random
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from cheney.storage.conventions import known_name, save_convention, usable_conventions
 from cheney.tricks.errors import CheneyError
-from cheney.tricks.finder.candidates import survivors
-from cheney.tricks.finder.examples import Example, parse_example
-from cheney.tricks.finder.questions import next_question
-from cheney.tricks.finder.search import find
+from cheney.tricks.finder.examples import parse_example
+from cheney.tricks.finder.interview import described, next_step
 from cheney.tricks.five_card.convention import Convention
-from cheney.tricks.five_card.trick import ordinary
-from cheney.tricks.notation import parse_cards, spell
 from cheney.tricks.results import Json
 from cheney.web.server import Server
 from cheney.web.uploads import pieces
 
-# Each preset reads this row as another card, so it tests an answer.
-_EXAMPLE_ROW = ordinary(parse_cards("3S 7H 7D AH"))
 _MAX_EXAMPLES = 30
 _MAX_BYTES = 4096
 
@@ -35,15 +28,7 @@ def add_questions(server: Server, page: str) -> None:
 
 def offered_conventions() -> dict[str, Json]:
     """The presets and the user's own conventions by name, each in words and with an example."""
-    return {name: _described(one) for name, one in usable_conventions().items()}
-
-
-def _described(convention: Convention) -> Json:
-    three = list(_EXAMPLE_ROW)
-    base = three.pop(convention.base_slot(three) - 1)
-    hidden = convention.count_from(base, convention.table.index(convention.pattern(three)) + 1)
-    row = [str(card) for card in _EXAMPLE_ROW]
-    return {"words": convention.in_words, "row": row, "hidden": str(hidden)}
+    return {name: described(one) for name, one in usable_conventions().items()}
 
 
 async def _find(request: Request) -> Response:
@@ -53,27 +38,13 @@ async def _find(request: Request) -> Response:
         match json.loads(body):
             case {"examples": list(texts), "save": bool(save)} if len(texts) <= _MAX_EXAMPLES:
                 examples = [parse_example(str(text)) for text in texts]
-                return JSONResponse(await asyncio.to_thread(_next_step, examples, save))
+                step = await asyncio.to_thread(next_step, examples, _saved if save else None)
+                return JSONResponse(step)
     except (CheneyError, OSError) as error:
         return PlainTextResponse(str(error), 400)
     except (ValueError, RecursionError):
         pass
     return PlainTextResponse("Those answers could not be read. Reload the page.", 400)
-
-
-def _next_step(examples: list[Example], save: bool) -> Json:
-    """The next row to ask about, or the one convention that fits. `save` gives that a name."""
-    if not survivors(examples):
-        last = examples[-1]
-        raise CheneyError(
-            f"No system reads {spell(last.row)} as {last.hidden}, given the answers so far. "
-            "Check this one, or go back."
-        )
-    if probe := next_question(examples, Random(len(examples))):
-        return {"row": [str(card) for card in probe.row], "round": probe.round}
-    convention = find(examples).convention
-    assert convention is not None
-    return {"found": _described(convention), "name": _saved(convention) if save else None}
 
 
 def _saved(convention: Convention) -> str:

@@ -1,4 +1,4 @@
-"""A convention as TOML text."""
+"""A convention as TOML text, or as the fragment of a link."""
 
 import json
 import re
@@ -6,12 +6,14 @@ import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 from cheney.tricks.errors import ConventionError
-from cheney.tricks.five_card.convention import SETTINGS, Convention
+from cheney.tricks.five_card.convention import ALIASES, PRESETS, SETTINGS, Convention
 
 VERSION = 1
 
+_LONGEST_FRAGMENT = 1000
 _SUIT_LETTERS = str.maketrans("♣♦♥♠", "CDHS", "\ufe0e\ufe0f")
 
 
@@ -27,6 +29,28 @@ def to_toml(convention: Convention) -> str:
 def from_toml(text: str) -> Convention:
     """Read a file's text, in any letter case. A mistake is named by its key."""
     return from_settings(_load(text))
+
+
+def to_fragment(convention: Convention) -> str:
+    """What follows the `#` of a link: a preset's name, or else every setting."""
+    for name, preset in PRESETS.items():
+        if preset == convention:
+            return f"convention={name}"
+    settings = {"version": VERSION} | convention.settings()
+    return urlencode({"convention": "ours"} | settings, doseq=True)
+
+
+def from_fragment(fragment: str) -> tuple[str, Convention]:
+    """The name and the convention that `to_fragment` wrote. A link that is cut short is refused."""
+    pairs = parse_qsl(fragment[:_LONGEST_FRAGMENT])
+    values = {key: [value for other, value in pairs if other == key] for key, _ in pairs}
+    name = values.pop("convention", [""])[0].lower()
+    name = ALIASES.get(name, name)
+    if name in PRESETS and not values:
+        return name, PRESETS[name]
+    if not values.keys() >= set(SETTINGS):
+        raise ConventionError("This link does not hold a whole convention. Scan the code again.")
+    return "ours", from_settings({k: v if len(v) > 1 else v[0] for k, v in values.items()})
 
 
 def from_settings(typed: Mapping[str, object]) -> Convention:

@@ -15,7 +15,7 @@ from cheney.perform.presentation import Presentation
 from cheney.perform.row_photo import RowPhoto
 from cheney.round import Act
 from cheney.round.revelation import Revelation
-from cheney.storage.staging import Staging
+from cheney.round.staging import Staging
 from cheney.tricks.errors import CheneyError
 from cheney.tricks.five_card.convention import PRESETS, Convention
 from cheney.tricks.five_card.variants import VARIANTS, make_trick

@@ -4,7 +4,7 @@ import pytest
 
 from cheney.perform.timing import DOUBLE_PRESS_SECONDS, MIN_SHOWN_SECONDS
 from cheney.round.patter import Pace
-from cheney.storage.staging import Staging
+from cheney.round.staging import Staging
 from tests.app.perform.backstage import backstage
 from tests.app.perform.playing import ROW
 from tests.builders import good_grid, grid
