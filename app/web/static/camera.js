@@ -3,6 +3,7 @@
 import { stayAwake } from "./awake.js";
 import { $, el, stored } from "./dom.js";
 import { sendCamera } from "./sender.js";
+import { canShareWindow, shareWindow } from "./window.js";
 
 const LENS = "cheney-lens";
 const AIMING_MS = 60_000;
@@ -21,6 +22,7 @@ const ENDINGS = {
     "Try again",
   ],
   displaced: ["Another page is the camera", "Only one can be at a time.", "Use this one"],
+  unshared: ["The window is no longer shared", "Share it again, or use a camera.", "Use a camera"],
   unpaired: ["This phone is no longer paired", "Scan the code on the laptop again."],
 };
 
@@ -69,7 +71,7 @@ function aim(on) {
   if (on) dimming = setTimeout(aim, AIMING_MS, false);
 }
 
-async function start() {
+async function start(shared) {
   // A phone can have only one lens open, so the last is let go of first.
   stopper?.abort();
   stopper = new AbortController();
@@ -78,12 +80,12 @@ async function start() {
   if (signal.aborted) return;
   $("#notice").hidden = true;
   report("starting");
-  running = sendCamera($("video"), { lens, signal, report, onTrack: offerControls });
+  running = sendCamera($("video"), { lens, shared, signal, report, onTrack: offerControls });
   const ending = await running;
   if (ending === "stopped") return;
   const [title, advice, action] = ENDINGS[ending];
   report(ending);
-  for (const control of $("footer").children) control.hidden = true;
+  for (const name of ["#lens", "#torch", "#aim"]) $(name).hidden = true;
   $("#notice h1").textContent = title;
   $("#notice p").textContent = advice;
   Object.assign($("#notice button"), { textContent: action ?? "", hidden: !action });
@@ -98,6 +100,11 @@ $("#lens").onchange = ({ target }) => {
 };
 $("#torch").onclick = () => light(!torch);
 $("#aim").onclick = () => aim(!document.body.classList.contains("aiming"));
-$("#notice button").onclick = start;
+$("#notice button").onclick = () => start();
+$("#window").hidden = !canShareWindow;
+$("#window").onclick = async () => {
+  const shared = await shareWindow();
+  if (shared) start(shared);
+};
 stayAwake();
 start();

@@ -1,5 +1,6 @@
 // Sending a camera's frames to cheney: one at a time, each taken when the last has been answered.
 
+import { drawFrame, frameCounter, isPlaying, openLens } from "./lens.js";
 import { isHere, pause, timeout, withToken } from "./link.js";
 
 // The longer side and the JPEG quality, from a fast link down to a poor one.
@@ -40,15 +41,8 @@ export function linkMeter() {
 }
 
 // toBlob waits for the browser to be idle, which can take a second. This does not.
-function encode(video, canvas, [side, quality]) {
-  const scale = Math.min(1, side / Math.max(video.videoWidth, video.videoHeight));
-  const [width, height] = [video.videoWidth, video.videoHeight].map((length) =>
-    Math.round(length * scale),
-  );
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  canvas.getContext("2d").drawImage(video, 0, 0, width, height);
-  return canvas.toDataURL("image/jpeg", quality);
-}
+const encode = (video, canvas, [side, quality], crop) =>
+  drawFrame(video, canvas, side, crop).toDataURL("image/jpeg", quality);
 
 function bytesOf(dataUrl) {
   const text = atob(dataUrl.split(",")[1]);
@@ -57,56 +51,39 @@ function bytesOf(dataUrl) {
   return bytes;
 }
 
-/** Open the chosen lens, or else the rear camera. */
-async function openLens(lens) {
-  const size = { width: { ideal: 1920 }, height: { ideal: 1080 }, frameRate: { ideal: 30 } };
-  const open = (which) => navigator.mediaDevices.getUserMedia({ video: { ...size, ...which } });
-  const rear = () => open({ facingMode: { ideal: "environment" } });
-  if (!lens) return rear();
-  return open({ deviceId: { exact: lens } }).catch((error) => {
-    if (error.name === "OverconstrainedError" || error.name === "NotFoundError") return rear();
-    throw error;
-  });
-}
-
 /**
  * Returns a function that gives the video's picture as a data URL if it is new, and else null.
  * A frozen camera leaves its last picture in a video that goes on playing. A picture is new if it
  * differs from the last, or if the browser has counted another frame: a covered lens or a virtual
  * camera repeats one picture, and not every browser counts the frames of a tab that is out of view.
+ * A shared window, which has a `crop`, gives no frames while it is unchanged, so it is always new.
  */
-function newPictures(video, track) {
+function newPictures(video, track, crop) {
   const canvas = document.createElement("canvas");
-  let presented = 0;
+  const counted = frameCounter(video, track);
   let last;
 
-  function count() {
-    presented++;
-    if (track.readyState === "live") video.requestVideoFrameCallback?.(count);
-  }
-
-  count();
   return (grade) => {
-    if (track.muted || track.readyState === "ended" || video.paused || !video.videoWidth)
-      return null;
+    if (!isPlaying(video, track)) return null;
     const former = last;
-    const frames = presented + (track.stats?.totalFrames ?? 0);
-    last = { grade, frames, picture: encode(video, canvas, grade) };
+    const frames = counted();
+    last = { grade, frames, picture: encode(video, canvas, grade, crop) };
     const differs = former?.grade === grade && former.picture !== last.picture;
-    return differs || frames > former?.frames ? last.picture : null;
+    return crop || differs || frames > former?.frames ? last.picture : null;
   };
 }
 
 /**
  * Play the camera in `video` and send it until `signal` aborts. `report(state)` hears "sending",
  * "away" (cheney is out of reach, and the camera is off until it is back), "paused", "busy" and
- * "absent", from all of which it recovers alone. It resolves to "refused", "displaced", "unpaired"
- * or "stopped".
+ * "absent", from all of which it recovers alone. It resolves to "refused", "displaced", "unpaired",
+ * "unshared" or "stopped". With `shared`, from `shareWindow`, it sends that in place of a camera.
  * @param {HTMLVideoElement} video
  * @param {{ signal: AbortSignal, report: (state: string) => unknown, lens?: string,
+ *   shared?: { stream: MediaStream, crop: import("./lens.js").Crop },
  *   onTrack?: (track: MediaStreamTrack) => unknown }} options
  */
-export async function sendCamera(video, { signal, report, lens, onTrack }) {
+export async function sendCamera(video, { signal, report, lens, shared, onTrack }) {
   const sender = crypto.randomUUID();
   const meter = linkMeter();
   let claim = "&claim";
@@ -118,16 +95,16 @@ export async function sendCamera(video, { signal, report, lens, onTrack }) {
 
   async function open() {
     close();
-    const stream = await openLens(lens);
+    const stream = shared?.stream ?? (await openLens(lens));
     video.srcObject = stream;
     [track] = stream.getVideoTracks();
-    nextPicture = newPictures(video, track);
+    nextPicture = newPictures(video, track, shared?.crop);
     [movedAt, stillMs] = [performance.now(), 0];
     onTrack?.(track);
   }
 
   function close() {
-    track?.stop();
+    if (!shared) track?.stop(); // a window cannot be shared again without a click
     track = nextPicture = video.srcObject = null;
   }
 
@@ -161,6 +138,7 @@ export async function sendCamera(video, { signal, report, lens, onTrack }) {
 
   try {
     while (!signal.aborted) {
+      if (shared && !shared.stream.active) return "unshared";
       const status = await exchange();
       if (status in LAST_WORDS) return LAST_WORDS[status];
       if (status !== 204) {
@@ -181,5 +159,6 @@ export async function sendCamera(video, { signal, report, lens, onTrack }) {
     return "stopped";
   } finally {
     close();
+    for (const one of shared?.stream.getTracks() ?? []) one.stop();
   }
 }

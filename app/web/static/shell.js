@@ -5,6 +5,7 @@ import { $, el, redraw } from "./dom.js";
 import { ask, isHere, pause, timeout, withToken } from "./link.js";
 import { phoneSteps } from "./pairing.js";
 import { sendCamera } from "./sender.js";
+import { canShareWindow, shareWindow } from "./window.js";
 
 export { pairingPanel } from "./pairing.js";
 
@@ -13,6 +14,7 @@ const OWN_TROUBLE = {
   refused: "This browser was told not to use the camera. Allow it beside the address, and reload.",
   busy: "Another program is using the camera. Close it.",
   absent: "This browser finds no camera.",
+  unshared: "The window is no longer shared. Share it again, or reload to use the camera.",
   paused: "This browser’s camera has stopped giving new pictures.",
 };
 
@@ -20,9 +22,11 @@ const watchers = [];
 let facts;
 let own;
 let ownState;
+let sharing;
 let shownFault;
 
-document.head.append(el("link", { rel: "stylesheet", href: "/static/shell.css" }));
+for (const href of ["/static/shell.css", "/static/window.css"])
+  document.head.append(el("link", { rel: "stylesheet", href }));
 
 const load = async (path) => (await ask(path, { signal: timeout(5 * POLL_MS) })).json();
 
@@ -36,9 +40,9 @@ export async function refresh() {
     return;
   }
   if (facts.camera?.own && isHere) own ??= sendOwnCamera();
-  else {
+  else if (!(facts.camera && sharing)) {
     own?.abort();
-    own = ownState = undefined;
+    own = ownState = sharing = undefined;
   }
   if (facts.fault && facts.fault.id !== shownFault) showFault(facts.fault);
   for (const watcher of watchers) watcher(facts);
@@ -64,14 +68,17 @@ function watch(watcher) {
   if (facts) watcher(facts);
 }
 
-/** Of this browser's tabs one sends at a time. The next in line takes over when it closes. */
-function sendOwnCamera() {
+/**
+ * Of this browser's tabs one sends at a time. The next in line takes over when it closes. A shared
+ * window does not wait its turn: it displaces whichever page is the camera.
+ */
+function sendOwnCamera(shared) {
   const stopper = new AbortController();
   const { signal } = stopper;
   function report(state) {
     ownState = state;
     // Safari pauses the camera of a tab that is out of view, so that tab gives up its turn.
-    if (state !== "paused" || !document.hidden) return;
+    if (shared || state !== "paused" || !document.hidden) return;
     stopper.abort();
     own = undefined;
   }
@@ -79,11 +86,20 @@ function sendOwnCamera() {
     const video = el("video", { class: "own-camera", playsinline: true, "aria-hidden": "true" });
     video.muted = true;
     document.body.append(video);
-    ownState = await sendCamera(video, { signal, report });
+    const ending = await sendCamera(video, { signal, report, shared });
+    if (!signal.aborted) ownState = ending;
     video.remove();
   };
-  navigator.locks.request("cheney-camera", { signal }, send).catch(() => {});
+  if (shared) send();
+  else navigator.locks.request("cheney-camera", { signal }, send).catch(() => {});
   return stopper;
+}
+
+async function sendWindow() {
+  const shared = await shareWindow();
+  if (!shared) return;
+  own?.abort();
+  [own, sharing] = [sendOwnCamera(shared), true];
 }
 
 /** Under `cheney start`, on the laptop, make an element a link to the home page. */
@@ -104,16 +120,19 @@ function cameraNodes({ sending, own, phone, links }, state) {
     if (sending) return note("good", "The camera is connected.");
     return note("quiet", "Connect the camera from cheney’s page on the laptop.");
   }
+  const share = canShareWindow && el("button", { onclick: sendWindow }, "A window on this screen");
   if (own) {
-    if (sending) return note("good", "This browser’s camera is connected.");
-    if (state in OWN_TROUBLE) return note("warn", OWN_TROUBLE[state]);
-    return note("quiet", "Allow the camera when the browser asks.");
+    const which = sharing ? "The shared window" : "This browser’s camera";
+    if (sending) return [note("good", `${which} is connected.`), share];
+    if (state in OWN_TROUBLE) return [note("warn", OWN_TROUBLE[state]), share];
+    return [note("quiet", "Allow the camera when the browser asks."), share];
   }
   const tab = { href: withToken("/camera"), target: "_blank" };
   const ways = phone
     ? phoneSteps(links, "Allow the camera, and stand the phone up facing the table.")
     : [
         el("p", {}, el("a", tab, "Use this computer’s browser as the camera")),
+        share,
         note("quiet", "For a phone as the camera, start cheney with --lan."),
       ];
   if (!sending) return ways;
@@ -127,7 +146,7 @@ function cameraNodes({ sending, own, phone, links }, state) {
 export function cameraPanel(node) {
   node.classList.add("camera-panel");
   watch(({ camera }) =>
-    redraw(node, [camera, ownState], () => camera && cameraNodes(camera, ownState)),
+    redraw(node, [camera, ownState, sharing], () => camera && cameraNodes(camera, ownState)),
   );
 }
 
