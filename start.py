@@ -2,6 +2,7 @@
 
 python3 start.py                               the home page, in your browser
 python3 start.py live --source demo --once     any cheney command
+python3 start.py pocket FOLDER                 a site that runs cheney on a phone alone
 python3 start.py test                          the tests; further words go to pytest
 """
 
@@ -37,6 +38,10 @@ NEWEST_ON_OLDER_MACS = 13
 """onnxruntime's last wheels for Intel Macs and for macOS 13 stop here."""
 OLDEST_MACOS = 13
 INTERRUPTED = 130
+RUN_POCKET = (
+    "import sys; sys.path.insert(0, sys.argv.pop(1)); "
+    "from pocket.__main__ import main; sys.exit(main())"
+)
 IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile")
 """pytest's options for a file of tests on each core. `-n0` after them runs one at a time."""
 
@@ -246,6 +251,8 @@ def main(words: list[str]) -> NoReturn:
     if testing:
         os.chdir(ROOT)
         hand_over([str(PYTHON), "-m", "pytest", *IN_PARALLEL, *words[1:]])
+    if words[:1] == ["pocket"]:  # its builder is not part of the installed package
+        hand_over([str(PYTHON), "-c", RUN_POCKET, str(ROOT), *words[1:]])
     # With no command, or only options such as --lan, the home page is meant.
     if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words = ["start", *words]

@@ -16,15 +16,15 @@ def render(file: Path, /, **values: object) -> str:
     return template(file).render(values)
 
 
-def template(file: Path) -> Template:
-    """The template itself, for a page that is too large to render in one piece."""
-    return _environment(file.parent).get_template(file.name)
+def template(file: Path, parts: Path | None = None) -> Template:
+    """The template itself. It may also include the files in the folder `parts`."""
+    return _environment(file.parent, parts or file.parent).get_template(file.name)
 
 
 @cache
-def _environment(folder: Path) -> Environment:
+def _environment(folder: Path, parts: Path) -> Environment:
     environment = Environment(
-        loader=FileSystemLoader([folder, Path(__file__).parent]),
+        loader=FileSystemLoader([folder, parts, Path(__file__).parent]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

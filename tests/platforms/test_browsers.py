@@ -2,8 +2,9 @@
 
 import shutil
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
+import cv2
 import pytest
 from selenium import webdriver
 from selenium.common import StaleElementReferenceException
@@ -11,6 +12,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import WebDriverWait
 
+from benchmarks.hosting import hosting
 from tests.answered import answered
 from tests.platforms.cards import HIDDEN, LIVE, REVEALED, ROW, SAFE_CUE
 from tests.running import running
@@ -62,14 +64,14 @@ def driver(request, monkeypatch):
         yield driver
 
 
-def shown(driver, selector):
+def shown(driver, selector, seconds=60):
     """The first element that matches and is displayed, once there is one."""
 
     def find(_):
         matches = driver.find_elements(By.CSS_SELECTOR, selector)
         return next((match for match in matches if match.is_displayed()), None)
 
-    waiting = WebDriverWait(driver, 60, 0.2, [StaleElementReferenceException])
+    waiting = WebDriverWait(driver, seconds, 0.2, [StaleElementReferenceException])
     return waiting.until(find, f"{selector} is not shown")
 
 
@@ -107,3 +109,29 @@ def test_the_browsers_own_camera_connects(driver):
     with running(*LIVE, "--source", "browser") as live:
         driver.get(live.first["camera"])
         shown(driver, '[data-state="sending"]')
+
+
+# Neither browser's fake camera can show a file, so a canvas stands in for it.
+SHOW_TO_THE_CAMERA = """
+const picture = Object.assign(new Image(), { src: arguments[0] });
+navigator.mediaDevices.getUserMedia = async () => {
+  await picture.decode();
+  const canvas = document.createElement("canvas");
+  Object.assign(canvas, { width: picture.width, height: picture.height });
+  const draw = () => canvas.getContext("2d").drawImage(picture, 0, 0);
+  draw();
+  setInterval(draw, 100);
+  return canvas.captureStream();
+};
+"""
+
+
+def test_the_phones_site_starts_and_names_a_rows_card(driver, pocket_site, tmp_path):
+    folder = shutil.copytree(pocket_site, tmp_path / pocket_site.name)
+    cv2.imwrite(str(folder / "row.png"), ROW)
+    with hosting(tmp_path) as url:
+        driver.get(f"{url}{quote(folder.name)}/index.html?lines")
+        driver.execute_script(SHOW_TO_THE_CAMERA, "row.png")
+        ending = shown(driver, f"{REVEALED}, #start .warn, #retry", 300)
+        assert ending.get_attribute("data-card") == HIDDEN, shown(driver, "body").text
+        shown(driver, '[data-offline="ready"]')

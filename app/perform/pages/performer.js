@@ -7,26 +7,14 @@ import { ignoreDoubleTaps } from "/static/presses.js";
 import { askConvention, askRoutine } from "/static/questions.js";
 import { homeLink } from "/static/shell.js";
 import { darkScreen } from "./covert.js";
-import { cueNodes } from "./cue.js";
 import { earpiece } from "./earpiece.js";
+import { showPanel, vibrateOnChange } from "./panel.js";
 import { prefer, preferences } from "./preferences.js";
 import { seenCards } from "./seen.js";
 import { setUp } from "./setup.js";
 import { vibrate } from "./vibration.js";
 
 const KEYS = { backspace: "back", n: "next", l: "lock", e: "explain", w: "again" };
-const STANDINGS = {
-  unsafe: ["Do not signal yet", ""],
-  safe: ["Safe to signal", "good"],
-  locked: ["Locked: safe to signal", "good"],
-  stepping: ["Signal for the next step", ""],
-  stalling: ["Stalling the audience", "warn"],
-  again: ["Second try", "warn"],
-  building: ["The card is still face down", ""],
-  shown: ["The audience sees it", ""],
-  explaining: ["Explaining", ""],
-  calibrating: ["Calibrating", ""],
-};
 // For each question, what asks it and the command that carries its answer.
 const QUESTIONS = {
   routine: { ask: askRoutine, command: "act" },
@@ -49,8 +37,7 @@ function hear(next, from) {
   [state, device] = [next, from];
   if (state.clicker_pass !== before?.clicker_pass) leavePass(state.clicker_pass);
   if (state.question !== before?.question) showQuestion(state.question);
-  const felt = ({ cue }) => JSON.stringify([cue.spoken, cue.positions]);
-  if (before && state.cue.spoken && felt(state) !== felt(before)) vibrate(state.cue);
+  vibrateOnChange(state.cue, before?.cue);
   draw();
 }
 
@@ -72,18 +59,13 @@ async function showQuestion(name, optional = false) {
 
 function draw() {
   if (!state) return;
-  const { buttons, desk, standing, trouble } = state;
-  const cue = { ...state.cue, ...(preferences["cue-by"] === "position" && state.cue.by_position) };
-  const [words, colour] = STANDINGS[standing];
-  const locked = standing === "locked";
+  const { buttons, desk, trouble } = state;
+  const { cue, words } = showPanel(state, choose);
   const atDesk = desk.needed || preferences.desk;
-  const modes = { entering: desk.entering, locked, troubled: trouble, "at-desk": atDesk };
+  const modes = { entering: desk.entering, troubled: trouble, "at-desk": atDesk };
   for (const [name, on] of Object.entries(modes)) document.body.classList.toggle(name, Boolean(on));
   document.body.dataset.intake = state.set_up.intake;
 
-  $("#cue").dataset.tone = cue.tone;
-  $("#cue").classList.toggle("dimmed", cue.dimmed);
-  redraw($("#cue"), [cue, locked], () => cueNodes(cue, locked, choose));
   redraw($("#round"), [state.round, state.rules], () => [
     el("b", {}, `Round ${state.round}`),
     el("span", {}, ` · ${state.rules}`),
@@ -91,12 +73,6 @@ function draw() {
   $("#act").value = state.act;
   $("#open-desk").setAttribute("aria-pressed", preferences.desk);
   Object.assign($("#trouble"), { hidden: !trouble, textContent: trouble });
-  Object.assign($("#standing"), { textContent: words, className: colour });
-  Object.assign($("#back"), { hidden: !buttons.back, textContent: buttons.back });
-  $("#next").hidden = !buttons.next;
-  $("#lock").hidden = !buttons.lock;
-  $("#advance").textContent = buttons.advance;
-  $("#advance").classList.toggle("unsure", !buttons.sure);
 
   seen.show(desk, state.round);
   showSetUp(state);

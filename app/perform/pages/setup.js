@@ -4,8 +4,7 @@ import { stayAwake } from "/static/awake.js";
 import { $, el, redraw, toast } from "/static/dom.js";
 import { ask, isHere } from "/static/link.js";
 import { cameraPanel, pairingPanel } from "/static/shell.js";
-import { prefer, preferences } from "./preferences.js";
-import { canVibrate } from "./vibration.js";
+import { wireCueSettings } from "./panel.js";
 
 const SCENES = {
   waiting: "While it waits",
@@ -66,17 +65,10 @@ export function setUp(send, onPreference, askConvention) {
   for (const name of ["pace", "table", "lock_first"]) {
     $(`#${name}`).onchange = ({ target }) => send("stage", { name, value: inputValue(target) });
   }
-  for (const name of ["cue-by", "vibrate"]) {
-    $(`#${name}`).value = preferences[name];
-    $(`#${name}`).onchange = ({ target }) => {
-      prefer(name, target.value);
-      onPreference();
-    };
-  }
+  wireCueSettings(onPreference);
   $("#number").onchange = ({ target }) => send("number", { value: target.valueAsNumber });
   $("#renew").onclick = () => showAddresses("POST").catch(complain);
   $("#pairing").hidden = $("#streaming").hidden = !isHere;
-  $("#vibration").hidden = !canVibrate;
   cameraPanel($("#sender"));
   pairingPanel($("#phone"), "/performer");
   stayAwake((awake) => {

@@ -10,7 +10,7 @@ const GESTURES = ["click", "touchend", "keydown"];
 // track. WebKit keeps the screen on only if it is not muted and has no `loop` attribute.
 function standIn() {
   const video = el("video", {
-    src: "/static/awake.mp4",
+    src: new URL("./awake.mp4", import.meta.url),
     playsinline: true,
     "aria-hidden": "true",
     style: "position: fixed; inset: 0; width: 100%; height: 100%; opacity: 0; pointer-events: none",

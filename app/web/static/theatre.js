@@ -5,6 +5,7 @@ import { $, el, svg } from "./dom.js";
 
 const MUSING_MS = 5000;
 const LONG_LINE = 70;
+const SPOKEN_SCENES = ["stalling", "again", "locked"];
 
 /**
  * Draw the stage, and return its scenes.
@@ -58,5 +59,16 @@ export function theatre(speak = () => {}) {
     then();
   }
 
-  return { muse, reveal };
+  /** Go from one state of the audience's page to the next. `onChange` runs before a new scene. */
+  function follow(state, before, onChange = () => {}) {
+    const moment = (one) => JSON.stringify([one?.scene, one?.lines, one?.cards]);
+    if (moment(state) === moment(before)) return;
+    onChange();
+    // A page that opens after the reveal, or comes back from its slides, does not play it again.
+    const late = !before || before.scene === "explaining";
+    if (state.scene === "reveal") reveal(late ? { ...state, beats: [] } : state, !late);
+    else muse(state.scene, state.lines ?? [""], SPOKEN_SCENES.includes(state.scene));
+  }
+
+  return { muse, reveal, follow };
 }

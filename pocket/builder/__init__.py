@@ -1,0 +1,1 @@
+"""Writing the site from locked packages. This runs on the laptop."""

@@ -1,0 +1,93 @@
+// Giving the camera's frames, or a shared window's, to the worker: each when the last has been read.
+
+import { drawFrame, frameCounter, isPlaying, openLens, WHOLE } from "/static/lens.js";
+
+const LONGEST_SIDE = 1920;
+const [FRAME_MS, FROZEN_MS, REOPEN_MS] = [66, 1500, 4000];
+const WIDEST_PHONE = 600;
+const TROUBLES = {
+  NotAllowedError: "The camera is not allowed. Allow it in the browser’s settings for this site.",
+  NotFoundError: "This device has no camera.",
+  busy: "The camera did not start. Close any other app that uses it.",
+  frozen: "The camera’s picture has stopped.",
+  unshared: "The window is no longer shared.",
+};
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Whether its holder sees the cards as this camera does. A laptop's faces its user. */
+function isHeld(track) {
+  const { facingMode } = track.getSettings();
+  return facingMode ? facingMode === "environment" : innerWidth < WIDEST_PHONE;
+}
+
+/**
+ * Play a camera in `video`, and return `use(shared)`, which opens a shared window or else the camera.
+ * @param {HTMLVideoElement} video
+ * @param {{ onOpen: (held: boolean) => unknown, onTrouble: (words: string) => unknown,
+ *   onFrame: (picture: ImageBitmap, seconds: number, crop: object) => Promise<unknown> }} listeners
+ */
+export function camera(video, { onOpen, onFrame, onTrouble }) {
+  const canvas = document.createElement("canvas");
+  let began;
+  let current;
+  let turn = 0;
+
+  function close() {
+    turn++;
+    current?.track.stop();
+    current = video.srcObject = null;
+  }
+
+  async function use(shared = null) {
+    close();
+    const mine = turn;
+    const stream = shared?.stream ?? (await openLens().catch((error) => error));
+    if (!(stream instanceof MediaStream)) return onTrouble(TROUBLES[stream.name] ?? TROUBLES.busy);
+    const [track] = stream.getVideoTracks();
+    if (mine !== turn) return track.stop();
+    began ??= performance.now();
+    video.srcObject = stream;
+    current = { track, shared };
+    onOpen(!shared && isHeld(track));
+    follow(current);
+  }
+
+  // A frozen camera leaves its last picture in the video, so only counted frames are read.
+  // A window gives no frames while it is unchanged.
+  async function follow(source) {
+    const { track, shared } = source;
+    const counted = frameCounter(video, track);
+    let [last, stillMs] = [counted(), 0];
+    while (current === source) {
+      const [pace, frames] = [pause(FRAME_MS), counted()];
+      if (video.paused) video.play().catch(() => {});
+      if (isPlaying(video, track) && (shared || frames > last)) {
+        [last, stillMs] = [frames, 0];
+        const [seconds, crop] = [(performance.now() - began) / 1000, shared?.crop ?? WHOLE];
+        const picture = await createImageBitmap(drawFrame(video, canvas, LONGEST_SIDE, crop));
+        if (current === source) await onFrame(picture, seconds, crop);
+      } else if (shared && track.readyState === "ended") return onTrouble(TROUBLES.unshared);
+      else if (!shared && stillMs > REOPEN_MS) return use();
+      else {
+        if (stillMs < FROZEN_MS && stillMs + FRAME_MS >= FROZEN_MS) onTrouble(TROUBLES.frozen);
+        stillMs += FRAME_MS;
+      }
+      await pace;
+    }
+  }
+
+  // A phone in a pocket keeps its camera off. The cards may have changed when it comes out.
+  let resting = false;
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden && current && !current.shared) {
+      resting = true;
+      close();
+      onTrouble("Starting the camera…");
+    } else if (!document.hidden && resting) {
+      resting = false;
+      use();
+    }
+  });
+  return use;
+}

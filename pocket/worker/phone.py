@@ -1,0 +1,124 @@
+"""One more driver of the pipeline: the whole show on one screen."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+from cheney.perform.commands import IgnoredError
+from cheney.perform.director import Director
+from cheney.perform.gate import audience_view
+from cheney.perform.performer_view import performer_view
+from cheney.perform.presentation import Presentation
+from cheney.pipeline import Pipeline, Seating, SeatSource, SetSeating, Snapshot
+from cheney.render.overlay.captions import Mark, marks_for
+from cheney.render.overlay.style import with_signs
+from cheney.round import Act, Round
+from cheney.round.events import Recast
+from cheney.tricks.finder.examples import parse_example
+from cheney.tricks.finder.interview import described, next_step
+from cheney.tricks.five_card.convention import PRESETS
+from cheney.tricks.five_card.convention_file import from_fragment, to_fragment
+from cheney.tricks.results import Json
+from cheney.vision.sources.shots import Shot
+from cheney.vision.table import Frame
+from cheney.vision.track.settle import Reader
+from pocket.worker.spectator import AutoSignal, hint
+
+
+class Phone:
+    """Takes frames and the page's commands, and gives the page's state. It has no I/O or clock."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._pipeline = pipeline = Pipeline(reader, Round(), Seating(source=SeatSource.GIVEN))
+        pipeline.send(Recast(Act.MAGICIAN, pipeline.snapshot.round.intake))
+        self._director = Director(
+            pipeline, Presentation(asks_convention=True), lambda: pipeline.snapshot.handling.intake
+        )
+        self._auto_signal = AutoSignal()
+        self._backstage = False
+
+    def see(self, shot: Shot, now: float) -> Json | None:
+        """Take a frame. None if the page has nothing new to show."""
+        before, snapshot = self._pipeline.snapshot, self._pipeline.see(shot)
+        if self._on_stage and self._auto_signal.is_due(snapshot):
+            with suppress(IgnoredError):  # the last card is still being revealed
+                self._director.press({"do": "advance"}, now)
+                self._auto_signal.note(snapshot.round)
+        elif (
+            snapshot.read_from is not shot and not snapshot.line and snapshot.round == before.round
+        ):
+            return None
+        return self._state(now, snapshot)
+
+    def still(self, frame: Frame) -> Json:
+        """The line that `cheney read --json` gives for a picture, without its source."""
+        line = self._pipeline.still(frame).line
+        assert line
+        return line.as_json()
+
+    def obey(self, command: Mapping[str, Any], now: float) -> Json:
+        """Answer a question of the page's, or else carry out a command and give the state."""
+        step = None
+        match command:
+            case {"do": "conventions"}:
+                return {name: described(preset) for name, preset in PRESETS.items()}
+            case {"do": "find", "examples": list(examples)}:
+                return next_step(list(map(parse_example, examples)), to_fragment)
+            case {"do": "convention", "value": str(fragment)}:
+                self._director.use_convention(*from_fragment(fragment))
+            case {"do": "lose", "value": str(trouble)}:
+                step = self._pipeline.lose(trouble)
+            case {"do": "held", "value": bool(held)}:
+                source = SeatSource.GIVEN if held else SeatSource.UNKNOWN
+                self._pipeline.send(SetSeating(Seating(source=source)))
+            case {"do": "backstage", "value": bool(backstage)}:
+                self._backstage = backstage
+            case {"do": "refresh"}:
+                pass
+            case _:
+                before = self._pipeline.snapshot.round
+                with suppress(IgnoredError):
+                    self._director.carry_out(command, now)
+                if self._pipeline.snapshot.round.revealed:
+                    self._auto_signal.note(before)
+        return self._state(now, step)
+
+    @property
+    def _on_stage(self) -> bool:
+        """Whether a spectator may be looking at the screen."""
+        director, round = self._director, self._pipeline.snapshot.round
+        busy = director.calibration or director.presentation.awaits_convention(round)
+        return round.act is Act.MAGICIAN and not (self._backstage or busy)
+
+    def _state(self, now: float, step: Snapshot | None) -> Json:
+        """`step` is the one whose line, if any, is to be logged."""
+        snapshot, director = self._pipeline.snapshot, self._director
+        director.hear(snapshot, self._pipeline.reader, now)
+        round, presentation = snapshot.round, director.presentation
+        view = asdict(performer_view(snapshot, presentation, director.calibration, now, [], ""))
+        on_stage, timing = self._on_stage, presentation.timing
+        changes_at = [moment for moment in (timing.shown_at, timing.hidden_at) if moment > now]
+        return {
+            **view,
+            "cue": None if on_stage else view["cue"],
+            "audience": audience_view(round, presentation).as_json() if on_stage else None,
+            "hint": hint(snapshot) if on_stage else "",
+            "marks": [] if on_stage else list(map(_drawn, marks_for(*director.overlay()))),
+            "handling": snapshot.handling.intake,
+            "rotates": round.trick.follows_round,
+            "refresh_in": changes_at[0] - now if changes_at else None,
+            "line": step and step.line and {"source": "browser", **step.line.as_json()},
+        }
+
+
+def _drawn(mark: Mark) -> Json:
+    """What the page draws on a card in the live picture."""
+    seen = mark.seen
+    return {
+        "outline": [[round(x), round(y)] for x, y in seen.outline],
+        "anchor": [round(length) for length in seen.anchor],
+        "colour": f"#{bytes(mark.colour[::-1]).hex()}",
+        "word": f"{mark.word} {mark.note}".strip(),
+        "name": with_signs(str(seen.card or "")),
+    }
