@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from cheney.rehearse.pupils import Pupils
-from cheney.rehearse.sticking import Hurdle, sticking
+from cheney.rehearse.stuck import TrickStep, find_difficulty
 from cheney.storage.history import Role
 from cheney.tricks.five_card.skills import Skill
 
@@ -69,15 +69,15 @@ class BoardState:
 
 def board(pupils: Pupils, lan: bool, codes: list[dict[str, str]]) -> BoardState:
     """The state of the class now."""
-    stuck: dict[Hurdle, list[StuckPupil]] = defaultdict(list)
+    stuck: dict[TrickStep, list[StuckPupil]] = defaultdict(list)
     rows = []
     for pupil in sorted(pupils.seated, key=lambda one: one.learner.name.casefold()):
-        activity, present = pupil.desk.glance(), bool(pupil.channel.devices)
+        activity, present = pupil.desk.activity(), bool(pupil.channel.devices)
         name, tally = pupil.learner.name, pupil.desk.sitting.tally
         # A phone that has locked itself drops its line, but a raised hand stays raised.
-        found = sticking(activity) if present or activity.hand_up else None
+        found = find_difficulty(activity) if present or activity.hand_up else None
         if found:
-            stuck[found.hurdle].append(StuckPupil(pupil.id, name, found.why, activity.hand_up))
+            stuck[found.step].append(StuckPupil(pupil.id, name, found.why, activity.hand_up))
         rows.append(
             PupilRow(
                 id=pupil.id,
@@ -86,7 +86,7 @@ def board(pupils: Pupils, lan: bool, codes: list[dict[str, str]]) -> BoardState:
                 correct=tally["correct"],
                 present=present,
                 doing=activity.doing,
-                stuck=found.hurdle.name if found else None,
+                stuck=found.step.name if found else None,
                 latest=[result.grade.correct for result in activity.latest],
             )
         )

@@ -9,9 +9,10 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from cheney.rehearse.board import board
-from cheney.rehearse.desk import Desk, Setup
+from cheney.rehearse.desk import Desk
 from cheney.rehearse.pupils import Pupil, Pupils
 from cheney.rehearse.routes import FOLDER, serve_desks
+from cheney.rehearse.state import Setup
 from cheney.storage.learners import Learner
 from cheney.tricks.errors import CheneyError
 from cheney.web.background import repeating

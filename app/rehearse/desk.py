@@ -21,8 +21,8 @@ from cheney.rehearse.attention import OnScreen
 from cheney.rehearse.lesson import folding_lesson, lesson
 from cheney.rehearse.real_cards import RealCards
 from cheney.rehearse.sitting import Sitting
-from cheney.rehearse.state import CameraState, DeskState, Notice, Setup, Who
-from cheney.rehearse.sticking import Glance
+from cheney.rehearse.state import CameraState, DeskState, Notice, PageOwner, Setup
+from cheney.rehearse.stuck import PupilActivity
 from cheney.storage.history import Medium, Role
 from cheney.storage.learners import GUEST, Learner
 from cheney.storage.settings import save_handling
@@ -32,8 +32,6 @@ from cheney.tricks.notation import parse_card
 from cheney.tricks.results import Json
 from cheney.vision.table import Seat
 from cheney.web.channel import Command, CommandError
-
-__all__ = ["Desk", "Setup"]
 
 _UNKNOWN_COMMAND = "That command is not known here. Reload the page."
 
@@ -117,18 +115,22 @@ class Desk:
             self._deal()
             self._tasks_set += 1
 
-    def glance(self) -> Glance:
+    def activity(self) -> PupilActivity:
         """What the learner is doing, for the teacher's board."""
         with self._lock:
             attention, attempt = self.sitting.attention, self._attempt
-            glance = Glance(self._setup.role, self._setup.skill, self._hand_up, self.sitting.latest)
+            activity = PupilActivity(
+                self._setup.role, self._setup.skill, self._hand_up, self.sitting.latest
+            )
             if attention.showing is OnScreen.LESSON:
                 reading = f"lesson step {self._step}: {self.lesson[self._step - 1].title}"
-                return replace(glance, reading=reading, idle=attention.clock() - self._step_opened)
+                return replace(
+                    activity, reading=reading, idle=attention.clock() - self._step_opened
+                )
             if attempt:
                 idle = attention.now() - attempt.started
-                return replace(glance, question=attempt.question, idle=idle)
-            return glance
+                return replace(activity, question=attempt.question, idle=idle)
+            return activity
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -236,7 +238,7 @@ class Desk:
         snapshot = self._camera and self._camera.snapshot
         tally = sitting.tally
         return DeskState(
-            learner=Who(learner.name, learner.is_guest, learner.is_first),
+            learner=PageOwner(learner.name, learner.is_guest, learner.is_first),
             agreed=f"{sitting.trick.name} · {sitting.convention_name}",
             beginner=self._beginner and not (tally["rounds"] or sitting.struck),
             setup=self._setup,

@@ -9,10 +9,11 @@ from starlette.responses import JSONResponse
 
 from cheney.camera.live import Live
 from cheney.rehearse.classroom import Classroom
-from cheney.rehearse.desk import Desk, Setup
+from cheney.rehearse.desk import Desk
 from cheney.rehearse.pupils import Pupils
 from cheney.rehearse.routes import FOLDER, desk_channel, serve_desks
 from cheney.rehearse.sitting import Sitting
+from cheney.rehearse.state import Setup
 from cheney.render.overlay import draw_overlay
 from cheney.storage import learners
 from cheney.storage.history import Role

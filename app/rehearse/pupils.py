@@ -7,9 +7,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from cheney.rehearse.desk import Desk, Setup
+from cheney.rehearse.desk import Desk
 from cheney.rehearse.routes import desk_channel
 from cheney.rehearse.sitting import Sitting
+from cheney.rehearse.state import Setup
 from cheney.storage.learners import (
     GUEST,
     Learner,

@@ -57,7 +57,7 @@ class CameraState:
 
 
 @dataclass(frozen=True, slots=True)
-class Who:
+class PageOwner:
     """Whose page it is."""
 
     name: str
@@ -69,7 +69,7 @@ class Who:
 class DeskState:
     """One learner's page."""
 
-    learner: Who
+    learner: PageOwner
     agreed: str
     """The variant and the convention."""
     beginner: bool

@@ -4,8 +4,9 @@ import json
 
 from cheney.camera.live import Driver
 from cheney.pipeline import Handling, Pipeline, Seating, SeatSource
-from cheney.rehearse.desk import Desk, Setup
+from cheney.rehearse.desk import Desk
 from cheney.rehearse.sitting import Sitting
+from cheney.rehearse.state import Setup
 from cheney.round import Round
 from cheney.storage.history import Role
 from cheney.storage.learners import learner_named

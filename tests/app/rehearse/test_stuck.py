@@ -3,10 +3,11 @@
 import pytest
 
 from cheney.rehearse.assistant import hiding
-from cheney.rehearse.desk import Desk, Setup
+from cheney.rehearse.desk import Desk
 from cheney.rehearse.magician import naming
 from cheney.rehearse.sitting import Sitting
-from cheney.rehearse.sticking import sticking
+from cheney.rehearse.state import Setup
+from cheney.rehearse.stuck import find_difficulty
 from cheney.storage.history import Medium
 from cheney.storage.learners import GUEST
 from cheney.tricks.five_card.variants import CLASSIC
@@ -48,8 +49,8 @@ class Pupil:
 
     @property
     def stuck(self):
-        found = sticking(self.desk.glance())
-        return found and found.hurdle.name
+        found = find_difficulty(self.desk.activity())
+        return found and found.step.name
 
 
 @pytest.fixture

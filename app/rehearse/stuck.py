@@ -17,7 +17,7 @@ LONG_READING_SECONDS = 180
 
 
 @dataclass(frozen=True, slots=True)
-class Hurdle:
+class TrickStep:
     """A step of the trick on which one can be stuck, and what to practise for it."""
 
     name: str
@@ -26,15 +26,15 @@ class Hurdle:
 
 
 @dataclass(frozen=True, slots=True)
-class Sticking:
+class Difficulty:
     """Where a pupil is stuck, and how that shows."""
 
-    hurdle: Hurdle
+    step: TrickStep
     why: str
 
 
 @dataclass(frozen=True, slots=True)
-class Glance:
+class PupilActivity:
     """What a pupil is doing at one moment."""
 
     role: Role
@@ -57,45 +57,45 @@ class Glance:
 
 
 # One who has not learned the patterns misses a different one each time, so they are one step.
-_PATTERNS = Hurdle("the six patterns", Role.DRILL, Skill.MLH)
-_BASE = Hurdle("finding the base", Role.MAGICIAN)
+_PATTERNS = TrickStep("the six patterns", Role.DRILL, Skill.MLH)
+_BASE = TrickStep("finding the base", Role.MAGICIAN)
 _WHOLE = {
-    Role.ASSISTANT: Hurdle("laying the row", Role.ASSISTANT),
-    Role.MAGICIAN: Hurdle("naming the card", Role.MAGICIAN),
-    Role.FOLDING: Hurdle("spotting the reversed card", Role.FOLDING),
-    Role.DRILL: Hurdle("the drills", Role.DRILL),
+    Role.ASSISTANT: TrickStep("laying the row", Role.ASSISTANT),
+    Role.MAGICIAN: TrickStep("naming the card", Role.MAGICIAN),
+    Role.FOLDING: TrickStep("spotting the reversed card", Role.FOLDING),
+    Role.DRILL: TrickStep("the drills", Role.DRILL),
 }
 
 
-def sticking(glance: Glance) -> Sticking | None:
+def find_difficulty(activity: PupilActivity) -> Difficulty | None:
     """Where the pupil is stuck, if they miss a step again and again, stall, or ask for help."""
-    found = _missing(glance.latest) or _stalled(glance)
-    if not glance.hand_up:
+    found = _repeated_misses(activity.latest) or _stalled(activity)
+    if not activity.hand_up:
         return found
     if found:
-        return Sticking(found.hurdle, f"hand up; {found.why}")
-    return Sticking(_at_hand(glance), "hand up")
+        return Difficulty(found.step, f"hand up; {found.why}")
+    return Difficulty(_current_step(activity), "hand up")
 
 
-def _missing(latest: Sequence[GradedRound]) -> Sticking | None:
-    tries: dict[Hurdle, list[str | None]] = defaultdict(list)
+def _repeated_misses(latest: Sequence[GradedRound]) -> Difficulty | None:
+    tries: dict[TrickStep, list[str | None]] = defaultdict(list)
     for result in latest:
-        for hurdle, miss in _misses(result).items():
-            tries[hurdle] = [*tries[hurdle], miss][-TRIES:]
+        for step, miss in _misses(result).items():
+            tries[step] = [*tries[step], miss][-TRIES:]
 
-    def badness(hurdle: Hurdle) -> tuple[float, int, bool]:
-        missed = sum(map(bool, tries[hurdle]))
-        return missed / len(tries[hurdle]), missed, hurdle == _PATTERNS
+    def badness(step: TrickStep) -> tuple[float, int, bool]:
+        missed = sum(map(bool, tries[step]))
+        return missed / len(tries[step]), missed, step == _PATTERNS
 
-    if not (stuck := [hurdle for hurdle in tries if badness(hurdle)[1] >= MISSES]):
+    if not (stuck := [step for step in tries if badness(step)[1] >= MISSES]):
         return None
     worst = max(stuck, key=badness)
     misses = Counter(filter(None, tries[worst]))
     why = f"missed {misses.total()} of the last {len(tries[worst])}: {', '.join(misses)}"
-    return Sticking(worst, why)
+    return Difficulty(worst, why)
 
 
-def _misses(result: GradedRound) -> dict[Hurdle, str | None]:
+def _misses(result: GradedRound) -> dict[TrickStep, str | None]:
     """The steps that a round tried, each with its fault, or None if it went well."""
     grade, question = result.grade, result.question
     own = _asked_by(question)
@@ -110,24 +110,24 @@ def _misses(result: GradedRound) -> dict[Hurdle, str | None]:
     return blamed or {own: grade.fault}
 
 
-def _stalled(glance: Glance) -> Sticking | None:
-    patience = LONG_READING_SECONDS if glance.reading else LONG_QUESTION_SECONDS
-    if glance.idle < patience:
+def _stalled(activity: PupilActivity) -> Difficulty | None:
+    limit = LONG_READING_SECONDS if activity.reading else LONG_QUESTION_SECONDS
+    if activity.idle < limit:
         return None
-    what = "this step" if glance.reading else "one question"
-    return Sticking(_at_hand(glance), f"over {glance.idle // 60:.0f} min on {what}")
+    what = "this step" if activity.reading else "one question"
+    return Difficulty(_current_step(activity), f"over {activity.idle // 60:.0f} min on {what}")
 
 
-def _at_hand(glance: Glance) -> Hurdle:
-    if glance.reading:
-        return Hurdle(glance.reading)
-    question = glance.question or (glance.latest[-1].question if glance.latest else None)
-    return _asked_by(question) if question else _WHOLE[glance.role]
+def _current_step(activity: PupilActivity) -> TrickStep:
+    if activity.reading:
+        return TrickStep(activity.reading)
+    question = activity.question or (activity.latest[-1].question if activity.latest else None)
+    return _asked_by(question) if question else _WHOLE[activity.role]
 
 
-def _asked_by(question: Question) -> Hurdle:
+def _asked_by(question: Question) -> TrickStep:
     return _of_skill(question.skill) if question.skill else _WHOLE[question.role]
 
 
-def _of_skill(skill: Skill) -> Hurdle:
-    return _PATTERNS if skill in PATTERNS else Hurdle(skill.label, Role.DRILL, skill)
+def _of_skill(skill: Skill) -> TrickStep:
+    return _PATTERNS if skill in PATTERNS else TrickStep(skill.label, Role.DRILL, skill)
