@@ -16,7 +16,7 @@ SHIPPED = {
     "tricks": "cheney.tricks",
     "vision": "cheney.vision",
 }
-FOLDERS = SHIPPED | {name: name for name in ("datasets", "training", "benchmarks")}
+FOLDERS = SHIPPED | {name: name for name in ("datasets", "training", "pocket", "benchmarks")}
 
 # A module belongs to the longest name that starts its own. It may import from that name and from
 # earlier lines, but not from the other names on its line.
@@ -44,7 +44,7 @@ LAYERS = """
     cheney
     cheney.cli
     cheney.__main__ datasets
-    training
+    training pocket
     benchmarks
 """
 DEPTH = {name: depth for depth, line in enumerate(LAYERS.splitlines()) for name in line.split()}
