@@ -1,6 +1,7 @@
 """The options that say which trick is being done."""
 
 import argparse
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cheney.storage.conventions import default_name, load_convention
@@ -8,6 +9,7 @@ from cheney.tricks.five_card.convention import PRESETS, Convention
 from cheney.tricks.five_card.trick import Trick
 from cheney.tricks.five_card.variants import VARIANTS, make_trick
 from cheney.tricks.folding.grid import ACES, Group, parse_group
+from cheney.vision.sources.inputs import printable
 
 if TYPE_CHECKING:  # the acts bring in numpy, which typed commands do without
     from cheney.round import Round
@@ -25,6 +27,11 @@ def add_convention_option(parser: argparse.ArgumentParser) -> None:
 def convention_from(options: argparse.Namespace) -> Convention:
     """The convention that was asked for, or the user's default."""
     return load_convention(options.convention)
+
+
+def convention_name(options: argparse.Namespace) -> str:
+    """What to call the chosen convention: its name, or its file's."""
+    return printable(Path(options.convention or default_name()).name)
 
 
 def add_trick_options(parser: argparse.ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 from cheney.tricks.cards import Card
 from cheney.tricks.five_card.convention import Convention
 from cheney.tricks.five_card.pairs import steps
-from cheney.tricks.five_card.patterns import pattern_words
+from cheney.tricks.five_card.patterns import pattern_labels, pattern_words
 from cheney.tricks.five_card.trick import Trick, ordinary
 from cheney.tricks.five_card.variants.classic import Classic
 from cheney.tricks.results import Json, Reading
@@ -58,7 +58,7 @@ def _order(three: list[Card], base: Card, hidden: Card, convention: Convention) 
             f"Count {distance} from {base}, and reach {hidden}.",
         ],
         "three": list(map(str, three)),
-        "labels": pattern_words(pattern).split(", "),
+        "labels": pattern_labels(pattern),
         "table": list(convention.table),
         "distance": distance,
     }

@@ -3,13 +3,11 @@
 import argparse
 from pathlib import Path
 
-from cheney.cli.trick_options import add_convention_option, convention_from
+from cheney.cli.trick_options import add_convention_option, convention_from, convention_name
 from cheney.rehearse.crib import crib
-from cheney.storage.conventions import default_name
 from cheney.storage.outputs import CRIB, write_output
 from cheney.tricks.errors import CheneyError
 from cheney.tricks.five_card.variants import VARIANTS, make_trick
-from cheney.vision.sources.inputs import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,8 +25,3 @@ def run(options: argparse.Namespace) -> int:
     write_output(options.file, CRIB, crib(trick, convention_name(options)))
     print(f"Wrote {options.file}. Open it in a browser and print it at 100%.")
     return 0
-
-
-def convention_name(options: argparse.Namespace) -> str:
-    """What to call the chosen convention: its name, or its file's."""
-    return printable(Path(options.convention or default_name()).name)

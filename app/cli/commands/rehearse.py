@@ -2,12 +2,17 @@
 
 import argparse
 
-from cheney.cli.commands.crib import convention_name
 from cheney.cli.learner_options import add_learner_options, learner_from
 from cheney.cli.output import add_json_option
 from cheney.cli.recognition import add_recognition_options
 from cheney.cli.rehearse_terminal import Terminal, print_lesson
-from cheney.cli.trick_options import add_group_option, add_trick_options, group_from, trick_from
+from cheney.cli.trick_options import (
+    add_group_option,
+    add_trick_options,
+    convention_name,
+    group_from,
+    trick_from,
+)
 from cheney.cli.watching import add_source_options
 from cheney.rehearse.lesson import folding_lesson, lesson
 from cheney.rehearse.sitting import Sitting

@@ -2,7 +2,6 @@
 
 import argparse
 import shlex
-import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,11 +9,11 @@ from tempfile import TemporaryDirectory
 from starlette.responses import FileResponse
 
 from cheney.camera.overlay import add_overlay
-from cheney.cli.commands.crib import convention_name
 from cheney.cli.learner_options import add_learner_options, learner_flag, learner_from
 from cheney.cli.output import add_json_option, complain, print_json
 from cheney.cli.recognition import add_recognition_options, recogniser_from
-from cheney.cli.trick_options import add_act_options, round_from
+from cheney.cli.serving import announce, until_stopped
+from cheney.cli.trick_options import add_act_options, convention_name, round_from
 from cheney.cli.watching import add_handling_option, add_view_options, file_seating, handling_from
 from cheney.pipeline import Pipeline
 from cheney.rehearse.page import PAGE, rehearsing
@@ -33,7 +32,7 @@ from cheney.storage.learners import Learner
 from cheney.tricks.notation import spell
 from cheney.vision.sources.inputs import FileError, Input, is_input, is_video, printable
 from cheney.vision.sources.videos import Video
-from cheney.web.network import add_server_options, open_in_browser
+from cheney.web.network import add_server_options
 from cheney.web.server import Server
 
 _MAX_OVERLAY_RATE = 60  # frames a second
@@ -186,14 +185,7 @@ def _serve(
             server.get("/{name}.mp4", lambda _: FileResponse(beside), page="/review")
         with rehearsing(server, None, sitting, learner=learner):
             address = server.url("/review")
-            if options.json:
-                print_json({"review": address})
-            else:
-                print(f"The review is at {address}")
-                if options.lan:
-                    print(f"On a phone, open {server.phone_url('/review')}")
-                print("Ctrl-C ends it.", flush=True)
-            if not options.no_browser:
-                open_in_browser(address)
-            while True:
-                time.sleep(0.5)
+            phone = [f"On a phone, open {server.phone_url('/review')}"] if options.lan else []
+            lines = [f"The review is at {address}", *phone, "Ctrl-C ends it."]
+            announce(options, {"review": address}, lines)
+            until_stopped(None, options)
