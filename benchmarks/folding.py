@@ -36,7 +36,7 @@ from datasets.scenes.canvas import Canvas, placed_at, project
 from datasets.scenes.pinhole import CARD_MM, POSES
 from datasets.scenes.staged import _filmed, _lay, _table_top, face_of
 
-RATE = 10
+RATE = 5
 CAMERAS = ("overhead", "tripod", "laptop")
 SLIPS = ("no-snake", "lost-rhythm", "split-pair", "wrong-count", "slid")
 _MM = 1 / CARD_MM[1]
@@ -88,7 +88,7 @@ class Performance:
     def scenes(self) -> Iterator[tuple[Frame, float]]:
         """Each picture, and the seconds for which it lasts."""
         chance = self._chance
-        yield self._film(), 2
+        yield from ((self._film(), 1) for _ in range(2))
         if self.slip and self.slip != "slid":
             self.piles = {(r, 3 - c): folding.turn(pile) for (r, c), pile in self.piles.items()}
             for cell, (lying,) in self.piles.items():

@@ -97,15 +97,18 @@ def _read(lattice: Lattice, table: Table, frame: Frame | None) -> _PileReading:
     """The faces as the recogniser reads them, and the backs that it or the lattice finds."""
     overhead = lattice.look(frame)
     hidden, backs = lattice.hidden(table.hands, overhead), overhead.backs if overhead else []
-    tops = [Top(place, DOWN) for place in backs]
+    tops, maybe = [Top(place, DOWN) for place in backs], overhead.maybe_backs if overhead else []
     for seen, place in zip(
         table.sightings, lattice.places(middles([*table.sightings])), strict=True
     ):
         is_new = seen.card or not overhead or at(overhead.changed, place) or _in_grid(place)
         is_known = seen.face_down and any(abs(place - back) < SAME_PILE for back in backs)
         if is_new and not is_known and at(hidden, place) is not None:
-            sure = bool(seen.card) or (seen.face_down and not overhead)
+            is_seconded = not overhead or any(abs(place - back) < SAME_PILE for back in maybe)
+            sure = bool(seen.card) or (seen.face_down and is_seconded)
             tops.append(Top(place, DOWN if seen.face_down else seen.card, sure))
+    alone = [place for place in maybe if all(abs(place - t.place) > SAME_PILE for t in tops)]
+    tops += [Top(place, DOWN, sure=False) for place in alone]
     tops = [t for t in tops if all(abs(t.place - by) > SAME_PILE for by in lattice.bystanders)]
     return _PileReading(table, tuple(tops), hidden)
 

@@ -21,11 +21,14 @@ _MARGIN = 4.0
 _MAX_COST, _MAX_COST_PER_PILE = 9.0, 0.4
 """A view that costs more than this under every history is of something else."""
 _MAX_HISTORIES = 24
+_MAX_COVERED = 3
+"""A view is of no use if more piles than this may be hidden in it."""
 
 # What it costs to assume an event.
 _ANOTHER_FOLD, _MENDED, _UNFOLDED, _SLID, _ALL_SLID, _MISPLACED = 1.0, 4.5, 5.0, 5.0, 6.0, 5.0
 # What it costs to assume a fault of the reading.
 _MISSED, _STRAY_BACK, _UNREAD_FACE, _UNREAD_BACK, _MISREAD = 7.0, 2.5, 0.3, 3.0, 12.0
+_HIDDEN = 0.3
 _DOUBTFUL, _DOUBTFUL_STRAY = 3.0, 0.2
 """The cost of setting aside a doubtful card: where a pile lay, and anywhere else."""
 
@@ -143,7 +146,8 @@ class Follower:
         spots, places = _spots(tops), self.histories[0].places.values()
         sure = [spot[0].place for spot in spots if spot[0].sure]
         unseen = [place for place in places if all(abs(place - at) > SAME_PILE for at in sure)]
-        if not spots or (not self.progress.unsure and any(map(is_hidden, unseen))):
+        covered = sum(map(is_hidden, unseen))
+        if not spots or covered > _MAX_COVERED:
             return self
         best: dict[object, tuple[float, FoldHistory]] = {}
         for prior, history in self._candidates(len(sure), len(spots)):
@@ -154,7 +158,9 @@ class Follower:
         ranked = sorted(best.values(), key=lambda scored: scored[0])[:_MAX_HISTORIES]
         if not ranked or ranked[0][0] > _MAX_COST + _MAX_COST_PER_PILE * len(sure):
             return self
-        return self._keeping([one for cost, one in ranked if cost < ranked[0][0] + _MARGIN])
+        after = self._keeping([one for cost, one in ranked if cost < ranked[0][0] + _MARGIN])
+        # What a hand leaves in doubt will be plain once it has gone.
+        return self if covered and (after.progress.unsure or after.progress.slips) else after
 
     def mended(self) -> "Follower":
         """On the performer's word that every card that lay the wrong way has been turned."""
@@ -223,7 +229,7 @@ class Follower:
                 places[cell] = place = place + moved
                 near = min(free, key=lambda n: abs(free[n] - place), default=None)
                 if near is None or abs(free[near] - place) > _MAX_NUDGE:
-                    cost += _ANOTHER_FOLD if is_hidden(place) else _MISSED
+                    cost += _HIDDEN if is_hidden(place) else _MISSED
                     continue
                 places[cell] = free.pop(near)
                 cost += _move_cost(abs(places[cell] - place))
@@ -260,6 +266,7 @@ class Follower:
             ),
             key=lambda scored: scored[0],
         )
+        total = total if top.sure else min(total, _UNREAD_BACK)
         for lower in spot:
             if lower is not top and lower.shows not in (DOWN, None):
                 total += min(_MISPLACED, *(cost(layer, lower.shows) for layer in pile))

@@ -33,6 +33,8 @@ class Overhead:
     """What one frame shows from above."""
 
     backs: list[complex]
+    maybe_backs: list[complex]
+    """Like a back and unlike the table. Where backs are pale, these may be faces."""
     changed: NDArray[np.bool_]
     """Where the table looks other than it did round the whole grid."""
 
@@ -63,11 +65,15 @@ class Lattice:
         picture *= gain
         changed = cv2.blur(np.abs(picture - before).max(axis=2), (5, 5)) > _CHANGED
         if self._templates is None:
-            return Overhead([], changed)
-        difference = _difference(picture, self._templates[0])
+            return Overhead([], [], changed)
+        templates, sure, unsure = self._templates
+        difference = _difference(picture, templates)
         is_least = difference == cv2.erode(difference, np.ones((_PATCH, _PATCH), np.uint8))
-        found = np.argwhere(is_least & (difference < self._templates[1]))
-        return Overhead([complex(x, y) for y, x in (found - _ORIGIN) / _CELL], changed)
+        backs, maybe_backs = (
+            [complex(x, y) for y, x in (np.argwhere(is_least & found) - _ORIGIN) / _CELL]
+            for found in (difference < sure, (sure <= difference) & (difference < unsure))
+        )
+        return Overhead(backs, maybe_backs, changed)
 
     def hidden(self, hands: Vector | None, overhead: Overhead | None) -> NDArray[np.bool_]:
         """Where a pile would not be seen: under a hand, or beyond the picture's edge."""
@@ -91,8 +97,8 @@ class Lattice:
         return np.asarray(cv2.blur(seen, (_PATCH, _PATCH)) > 0.75 * 255)
 
     @cached_property
-    def _templates(self) -> tuple[list[NDArray[np.float32]], float] | None:
-        """Backs from the near and the far side, each way up, and the most that a back differs."""
+    def _templates(self) -> tuple[list[NDArray[np.float32]], float, float] | None:
+        """Three backs each way up, and the thresholds for `backs` and for `maybe_backs`."""
         backs = self.places(middles([seen for seen in self._cards if seen.face_down]))
         if not backs:
             return None
@@ -101,11 +107,13 @@ class Lattice:
             centre = place.real * _CELL + _ORIGIN, place.imag * _CELL + _ORIGIN
             patch = np.asarray(cv2.getRectSubPix(self._before, (_PATCH, _PATCH), centre))
             templates += [patch, np.ascontiguousarray(patch[::-1, ::-1])]
-        others = self._in_picture.copy()
-        for y, x in filter(None, map(_pixel, backs + self.bystanders)):
-            others[max(y - _PATCH, 0) : y + _PATCH, max(x - _PATCH, 0) : x + _PATCH] = False
-        likest = _difference(self._before, templates)[others].min(initial=255)
-        return templates, _LIKE_A_BACK * float(likest)
+        difference, others = _difference(self._before, templates), self._in_picture.copy()
+        thresholds = []
+        for cards in (backs + self.bystanders, self.places(middles(self._cards))):
+            for y, x in filter(None, map(_pixel, cards)):
+                others[max(y - _PATCH, 0) : y + _PATCH, max(x - _PATCH, 0) : x + _PATCH] = False
+            thresholds.append(_LIKE_A_BACK * float(difference[others].min(initial=255)))
+        return templates, thresholds[0], thresholds[1]
 
     def _from_above(self, frame: Frame) -> NDArray[np.float32]:
         """Warped at four times the size and shrunk, so that a fine pattern does not alias."""
