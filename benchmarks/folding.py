@@ -162,10 +162,8 @@ class Performance:
 
     def _near(self, place: np.ndarray, millimetres: float) -> np.ndarray:
         spread = np.array([_MM, _MM, 0.02]) * millimetres
-        return (
-            np.array([place[0], place[1], math.pi * self._chance.odds(0.5)])
-            + self._chance.array(3) * spread
-        )
+        turned = [place[0], place[1], math.pi * self._chance.odds(0.5)]
+        return np.asarray(turned + self._chance.array(3) * spread)
 
     def _film(self, hand: np.ndarray | None = None) -> Frame:
         """The lamp stays where it is. The exposure and the noise change with each picture."""

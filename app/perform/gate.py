@@ -61,7 +61,9 @@ def audience_view(round: Round, presentation: Presentation) -> AudienceView:
         scene, folding = _scene(round, presentation.blind), round.folding
         patter = staging.patter(Act.FOLDING if folding else round.act)
         lines = patter.get(scene, patter[AudienceScene.WAITING])
-        return AudienceView(scene, aloud, lines, table, board=folding and board(folding.guide))
+        return AudienceView(
+            scene, aloud, lines, table, board=board(folding.guide) if folding else None
+        )
     if round.slide:
         return AudienceView(AudienceScene.EXPLAINING, aloud, slide=revealed.slides[round.slide - 1])
     return AudienceView(
@@ -72,7 +74,7 @@ def audience_view(round: Round, presentation: Presentation) -> AudienceView:
         title=revealed.title,
         beats=staging.pace.beats(revealed.cards),
         seconds=staging.pace.seconds,
-        prediction=revealed.folding and prediction(revealed.folding.guide),
+        prediction=prediction(revealed.folding.guide) if revealed.folding else None,
     )
 
 

@@ -64,9 +64,10 @@ class Line:
             **({} if self.so_far is None else {"so_far": list(map(str, self.so_far))}),
             **report(self.outcome, explain),
         }
-        if isinstance(self.outcome, Folding) and self.time is not None:
-            fields["answer"].setdefault("folds", [])
-            fields["answer"].setdefault("turn_over", None)
+        if self.time is not None and isinstance(self.outcome, Folding):
+            answer = fields["answer"]
+            assert isinstance(answer, dict)
+            answer |= {"folds": answer.get("folds", []), "turn_over": answer.get("turn_over")}
         return fields
 
 

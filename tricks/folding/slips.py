@@ -54,9 +54,10 @@ def slips_of_the_deal(snake: Sequence[_Cell]) -> list[Slip]:
 
     def slip(kind: SlipKind, words: str, cells: Iterable[_Cell]) -> Slip:
         wrong = set(cells)  # turning all the others mends it too
-        return Slip(kind, words, tuple(sorted(min(wrong, set(snake) - wrong, key=len))))
+        fewest = wrong if len(wrong) <= 8 else set(snake) - wrong
+        return Slip(kind, words, tuple(sorted(fewest)))
 
-    rows = {"the rows were laid without the snake": (1, 3)}
+    rows: dict[str, tuple[int, ...]] = {"the rows were laid without the snake": (1, 3)}
     rows |= {f"row {row + 1} was laid from the wrong end": (row,) for row in range(4)}
     slips = [
         slip(SlipKind.NO_SNAKE, words, (cell for cell in snake if cell[0] in wrong))

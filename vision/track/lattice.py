@@ -105,7 +105,9 @@ class Lattice:
         templates = []
         for place in (backs[0], backs[len(backs) // 2], backs[-1]):
             centre = place.real * _CELL + _ORIGIN, place.imag * _CELL + _ORIGIN
-            patch = np.asarray(cv2.getRectSubPix(self._before, (_PATCH, _PATCH), centre))
+            patch = np.asarray(
+                cv2.getRectSubPix(self._before, (_PATCH, _PATCH), centre), np.float32
+            )
             templates += [patch, np.ascontiguousarray(patch[::-1, ::-1])]
         difference, others = _difference(self._before, templates), self._in_picture.copy()
         thresholds = []

@@ -9,7 +9,6 @@ import { hush, say } from "/static/voice.js";
 import { showBoard } from "./board.js";
 import { slideNodes } from "./slides.js";
 
-const SPOKEN = ["stalling", "again", "locked"];
 const isOverlay = location.pathname === "/overlay";
 const scenes = theatre((line) => last.aloud && !isOverlay && say(line, 0.95));
 let last;
@@ -23,14 +22,7 @@ function show(state) {
   else $("#table").removeAttribute("src");
   redraw($("#slide"), state.slide, (slide) => slide && slideNodes(slide));
   showBoard(state);
-
-  const moment = (one) => JSON.stringify([one?.scene, one?.lines, one?.cards]);
-  if (moment(state) === moment(before)) return;
-  hush();
-  // A page that opens after the reveal, or comes back from its slides, does not play it again.
-  const late = !before || before.scene === "explaining";
-  if (state.scene === "reveal") scenes.reveal(late ? { ...state, beats: [] } : state, !late);
-  else scenes.muse(state.scene, state.lines ?? [""], SPOKEN.includes(state.scene));
+  scenes.follow(state, before, hush);
 }
 
 // Errors are the performer's business: this page never shows one.

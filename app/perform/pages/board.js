@@ -22,7 +22,8 @@ export function showBoard({ board, prediction }) {
   $$("#sheet .tile").forEach((tile, at) => {
     const [row, column, turns] = board.cards[at];
     const place = { row: row - middle(0), column: column - middle(1), turns };
-    for (const [name, value] of Object.entries(place)) tile.style.setProperty(`--${name}`, `${value}`);
+    for (const [name, value] of Object.entries(place))
+      tile.style.setProperty(`--${name}`, `${value}`);
   });
   $("#choice").textContent = board.caption;
 }

@@ -80,7 +80,11 @@ function grid({ cells }) {
   const square = ({ card, dark, lit, note }) =>
     el(
       "div",
-      { class: [dark !== undefined && (dark ? "dark" : "light"), lit && "lit"].filter(Boolean).join(" ") },
+      {
+        class: [dark !== undefined && (dark ? "dark" : "light"), lit && "lit"]
+          .filter(Boolean)
+          .join(" "),
+      },
       cardElement(card, { plain: true }),
       note && el("b", {}, note),
     );

@@ -70,7 +70,8 @@ export function lessonStep(steps, at, practise) {
       "div",
       { class: "figures" },
       layout && figure(layout),
-      drawing && el("img", { src: `data:image/svg+xml,${encodeURIComponent(drawing)}`, alt: title }),
+      drawing &&
+        el("img", { src: `data:image/svg+xml,${encodeURIComponent(drawing)}`, alt: title }),
       walk.length > 0 && clock(walk),
       table.length > 0 && patterns(table),
     ),

@@ -15,7 +15,10 @@ const ROLES = {
   ],
   magician: ["Magician", "You get the row that your assistant laid. Name the hidden card."],
   drill: ["Drills", "One small step of the trick at a time. Your weakest comes up most often."],
-  folding: ["Folding", "The 16-card folding trick. Spot a reversed card, or deal and fold real ones."],
+  folding: [
+    "Folding",
+    "The 16-card folding trick. Spot a reversed card, or deal and fold real ones.",
+  ],
 };
 const THINKING = {
   table: "The clock is running. Pick the cards up to think: a row on the table is your answer.",

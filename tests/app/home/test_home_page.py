@@ -188,3 +188,15 @@ def test_phones_are_let_in_without_a_restart_and_quit_ends_it(visit):
         click(page, "Quit cheney")
         expect(page.get_by_text("cheney has closed.")).to_be_visible()
         wait_for(lambda: started.process.poll() == 0)
+
+
+def test_the_folding_trick_has_a_tile_that_opens_its_lesson(visit):
+    save_choice("camera", "none")
+    with hosted() as served:
+        page = visit(served.url)
+        click(page, "The folding trick")
+        expect(page.locator("#learn-view h2")).to_have_text("The folding trick")
+        expect(page.locator("#learn-view")).to_contain_text("Step 1 of 7")
+        wait_for(lambda: page.locator("#learn-view img").evaluate("img => img.naturalWidth"))
+        click(page, "Learn the five-card trick")
+        expect(page.locator("#learn-view h2")).to_have_text("The five-card trick")

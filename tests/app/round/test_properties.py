@@ -17,8 +17,8 @@ from cheney.round import events as on
 from cheney.round.patter import PATTER
 from cheney.round.position import Phase
 from cheney.round.prompter import cue_for
+from cheney.round.staging import Staging
 from cheney.round.words import COVERED
-from cheney.storage.staging import Staging
 from cheney.tricks.cards import DOWN
 from cheney.tricks.errors import CheneyError
 from cheney.tricks.five_card.convention import PRESETS

@@ -76,7 +76,10 @@ def test_a_last_pile_that_is_left_between_two_places_gets_no_way_up():
 def test_a_hand_over_a_pile_is_no_fold():
     follower, two, _ = twin_endings()
     for seen, covered in (tops(two), tops(two)[::-1]):
-        assert follower.seeing([seen], lambda place, at=covered.place: place == at) is follower
+        assert (
+            follower.seeing([seen], lambda place, at=covered.place: place == at).progress
+            == follower.progress
+        )
 
 
 def test_the_way_up_stands_while_the_pile_is_turned_and_spread():
