@@ -16,4 +16,4 @@ def cache_folder() -> Path:
 
 def material_folder() -> Path:
     """The folder that the setting names, or else the cache."""
-    return Path(os.environ.get(SETTING) or cache_folder()).expanduser()
+    return Path(os.environ.get(SETTING) or cache_folder()).expanduser().absolute()

@@ -1,7 +1,8 @@
-from pathlib import Path
+import os
 
 import pytest
 
+from datasets.material import SETTING, material_folder
 from tests.loopback import LoopbackCamera
 
 pytest_plugins = ["tests.browser"]
@@ -22,11 +23,12 @@ def camera():
 
 
 def material(name):
-    """Other people's pictures, which lie beside the checkout and are no part of it."""
-    folder = Path(__file__).resolve().parents[2] / "shared" / name
-    if not folder.is_dir():
-        pytest.skip(f"there is no ../shared/{name}")
-    return folder
+    """A part of other people's material. Once its folder is named, a missing part is a failure."""
+    if not os.environ.get(SETTING):
+        pytest.skip(f"{SETTING} does not name the folder with {name}")
+    if not (path := material_folder() / name).exists():
+        pytest.fail(f"{path} is not there: check {SETTING}")
+    return path
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,5 @@
 import json
 from itertools import combinations, permutations
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -12,9 +11,8 @@ from cheney.tricks.five_card.convention import PRESETS, Convention
 from cheney.tricks.five_card.variants import CLASSIC, make_trick
 from cheney.tricks.notation import parse_cards, spell
 from cheney.tricks.results import Fault
+from tests.conftest import material
 from tests.tricks.conventions import random_convention
-
-VECTORS = Path(__file__).resolve().parents[4] / "shared" / "vectors.json"
 
 
 @pytest.mark.parametrize(
@@ -35,9 +33,7 @@ def test_presets(name, row, hidden, round):
 
 
 def test_published_examples():
-    if not VECTORS.exists():
-        pytest.skip("the published examples are not in ../shared/vectors.json")
-    vectors = json.loads(VECTORS.read_text())
+    vectors = json.loads(material("vectors.json").read_text())
     assert vectors
     for vector in vectors:
         settings = vector["convention"]
