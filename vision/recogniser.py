@@ -12,8 +12,8 @@ import numpy as np
 
 from cheney.models.networks import Networks
 from cheney.vision.assemble.arrange import lay_out, table_of
+from cheney.vision.assemble.candidates import propose
 from cheney.vision.assemble.cards import Assembly, assemble
-from cheney.vision.assemble.corners import presence
 from cheney.vision.assemble.held import with_held, without_reflections
 from cheney.vision.assemble.inspection import vetted
 from cheney.vision.assemble.lookalikes import with_lookalikes
@@ -23,12 +23,12 @@ from cheney.vision.assemble.rename import renamed
 from cheney.vision.assemble.survey import Hint, Survey
 from cheney.vision.detect.adapter import Adapter
 from cheney.vision.detect.backs import examined
-from cheney.vision.detect.bodies import Body, read_bodies
+from cheney.vision.detect.bodies import read_bodies
 from cheney.vision.detect.dutch import as_dutch, dutch_probability
-from cheney.vision.detect.locate import Box, Look, moved_spots
+from cheney.vision.detect.locate import Look, moved_spots
 from cheney.vision.detect.looking import agreed, card_height, held_up, look_again, look_from_above
 from cheney.vision.detect.read import IndexReader, IndexReading
-from cheney.vision.geometry import Shape, Vector
+from cheney.vision.geometry import Vector
 from cheney.vision.plane import LEVEL
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.table import SURE_HAND, Frame, Table, View
@@ -104,16 +104,17 @@ class Recogniser:
             with self._timed("detect"):
                 found = self._detector.detect(pyramid)
                 named = renamed(_moved(readings, look.plane.onto), look.on(LEVEL).boxes, found)
-            return self._assemble(flat, _moved(named, look.plane.back), look.boxes, 0), 0
-        assembly = self._assemble(flat, readings, look.boxes, dutch)
+            return self._assemble(flat, _moved(named, look.plane.back), look, 0), 0
+        assembly = self._assemble(flat, readings, look, dutch)
         if doubtful := _doubtful_places(assembly):
             with self._timed("locate"):
                 second = look_again(self._networks.locator, pyramid, look, np.vstack(doubtful))
             readings += self._read(flat, second)
             dutch = 1 if self._dutch else dutch_probability(readings, dutch)
-            assembly = self._assemble(flat, readings, agreed(look.boxes, second, flat), dutch)
+            both = replace(look, boxes=agreed(look.boxes, second, flat))
+            assembly = self._assemble(flat, readings, both, dutch)
         if above := held_up(first, look):
-            held = self._assemble(pyramid, self._read(pyramid, above), above.boxes, dutch).cards
+            held = self._assemble(pyramid, self._read(pyramid, above), above, dutch).cards
             assembly = with_held(assembly, [card for card in held if card.card], look.plane)
         return assembly, dutch
 
@@ -122,16 +123,18 @@ class Recogniser:
             return self._reader.read(pyramid, look.spots)
 
     def _assemble(
-        self, pyramid: Pyramid, readings: list[IndexReading], boxes: list[Box], dutch: float
+        self, pyramid: Pyramid, readings: list[IndexReading], look: Look, dutch: float
     ) -> Assembly:
-        def witness(faces: list[Shape]) -> list[Body]:
-            return [] if self._detector else read_bodies(self._networks.reader, pyramid, faces)
-
         with self._timed("read"):
-            boxes = examined(self._networks.reader, pyramid, boxes)
+            boxes = examined(self._networks.reader, pyramid, look.boxes)
         with self._timed("assemble"):
-            readings = as_dutch(_best_of(readings), dutch)
-            return with_lookalikes(assemble(readings, boxes, witness), pyramid)
+            proposal = propose(as_dutch(readings, dutch), boxes)
+        with self._timed("read"):
+            faces = [] if self._detector else proposal.to_read
+            bodies = read_bodies(self._networks.reader, pyramid, faces)
+        with self._timed("assemble"):
+            assembly = assemble(proposal, dict(zip(faces, bodies, strict=True)))
+            return with_lookalikes(assembly, pyramid, look)
 
     @contextmanager
     def _timed(self, step: str) -> Iterator[None]:
@@ -152,15 +155,3 @@ def _doubtful_places(assembly: Assembly) -> list[Vector]:
     least = SURE_HAND ** (1 / len(faces)) if unsure else 0
     doubtful = [card for card in faces if card.unread or card.confidence < least]
     return [*assembly.traces, *(card.shape.corners for card in doubtful)]
-
-
-def _best_of(readings: list[IndexReading]) -> list[IndexReading]:
-    """One reading for each index, where several were made of it."""
-    readings = sorted(readings, key=lambda r: -presence(r) - 3 * r.odds.max())
-    centres = np.array([complex(*reading.spot.centre) for reading in readings])
-    kept, free = [], np.ones(len(readings), bool)
-    for n, reading in enumerate(readings):
-        if free[n]:
-            kept.append(reading)
-            free &= abs(centres - centres[n]) > 0.33 * reading.spot.height
-    return kept

@@ -156,7 +156,7 @@ def test_backs_of_a_grid_that_the_locator_missed_are_found_by_likeness(recognise
     gone = next(placed for placed in layout if placed.card is None)
     survey = recogniser.survey(scene([p for p in layout if p is not gone], (1920, 1080)))
     faces = Assembly([card for card in survey.cards if card.card], [])
-    assert len(with_lookalikes(faces, survey.picture).cards) == 15
+    assert len(with_lookalikes(faces, survey.picture, survey.look).cards) == 15
 
 
 def test_an_empty_cell_that_the_locator_took_for_a_back_is_empty(recogniser):
@@ -165,10 +165,29 @@ def test_an_empty_cell_that_the_locator_took_for_a_back_is_empty(recogniser):
     whole = recogniser.survey(scene(layout, (1920, 1080)))
     holed = Pyramid(scene([placed for placed in layout if placed is not gone], (1920, 1080)))
     assert len(whole.cards) == 16
-    assert (
-        len(with_lookalikes(Assembly(whole.cards, []), holed.through(whole.picture.plane)).cards)
-        == 15
-    )
+    flat = holed.through(whole.picture.plane)
+    assert len(with_lookalikes(Assembly(whole.cards, []), flat, whole.look).cards) == 15
+
+
+@pytest.mark.parametrize(("height", "band"), [(0.14, 450), (0.17, 330), (0.2, 330)])
+def test_five_set_like_a_dies_on_black_are_no_grid_of_black_backs(recogniser, height, band):
+    places = [(-1, -1), (1, -1), (0, 0), (-1, 1), (1, 1)]
+    layout = [
+        Placed(parse_card(name), 0.79 * height * x, 1.1 * height * y, 0, height)
+        for name, (x, y) in zip(HAND.split(), places, strict=True)
+    ]
+    picture = scene(layout, felt=(0, 0, 0))
+    picture[:, :band] = 114
+    reach = int(720 * 1.6 * height)
+    top = max(330 - reach - int(720 * height), 0)
+    table = recogniser.see(np.ascontiguousarray(picture[top : 390 + reach, : 630 + reach]))
+    assert table.face_down < 2 and isinstance(answer(table), Assist)
+
+
+def test_a_sliver_of_the_spare_pile_does_not_stop_a_hand_but_stops_a_row(recogniser):
+    spare = Placed(parse_card("QH"), 0.1, -0.6, 0, 0.3)
+    hand, four = (recogniser.see(scene([*row(cards), spare])) for cards in (HAND, ROW))
+    assert (hand.unread, four.unread) == (0, 1)
 
 
 def test_a_joker_is_read_and_declined(recogniser):

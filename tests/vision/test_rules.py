@@ -17,4 +17,4 @@ def test_a_rule_is_credited_with_the_wrong_answer_that_it_stops(recogniser):
     gapped = photo_case(label, scene([*layout[:2], *layout[3:]]))
     counts = effects(recogniser, [gapped, replace(gapped, picture=scene(layout))])
     earning = {rule.path: count for rule, count in counts.items() if set(count) != {"acts"}}
-    assert earning == {"assemble.missing._Surroundings.has_gap": {"acts": 1, "stops wrong": 1}}
+    assert earning == {"assemble.missing._has_gap": {"acts": 1, "stops wrong": 1}}

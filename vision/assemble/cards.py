@@ -1,15 +1,24 @@
-"""From readings and boxes to physical cards, with indices and faces explaining each other."""
+"""From candidates to physical cards, with indices and faces explaining each other."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, zip_longest
+from itertools import combinations
 
 import numpy as np
 
 from cheney.tricks.cards import JOKER, AnyCard
-from cheney.vision.assemble.corners import Corners, likelihood, pair_corners, presence
+from cheney.vision.assemble.candidates import (
+    MIN_FACE_SCORE,
+    MIN_FACE_SHOWING,
+    PLAINLY_THERE,
+    SHARP,
+    Candidate,
+    Proposal,
+    share_showing,
+)
+from cheney.vision.assemble.corners import Corners, likelihood, presence
 from cheney.vision.detect.backs import backs_among
 from cheney.vision.detect.bodies import Body
 from cheney.vision.detect.check import Marks
@@ -18,21 +27,17 @@ from cheney.vision.detect.read import CARDS, IndexReading
 from cheney.vision.geometry import Shape, Vector, bare, length, rightwards, unit
 from cheney.vision.table import NAMED
 
-_LEAST_PRESENCE, _FAINT_INDEX, _PLAINLY_THERE = -5.0, -1.0, 5.0
-_FACE, _HINT = 0.5, 0.28
+HAND_SIZE = 5
+"""No trick decodes a row of so many faces."""
+_FAINT_INDEX, _FACE, _AGREES = -1.0, 0.5, 0.2
 _SEEN_INDEX, _SEEN_FACE = 0.45, 0.8
 """What cannot be read is only a trace, unless the locator is this sure of it."""
-_SHARP = 0.997
-"""Only a sharp index is read so surely."""
 _JOKERS = 6
 """How much likelier a whole face is to be a joker, once it is known to have no index."""
-_NARROWEST, _AGREES = 0.42, 0.2
+_SHARED_BLUR = 0.25
+"""Blur misleads every corner and the pips alike, so many poor readings make no sure one."""
 _SECOND_COPY = 0.003
 """The prior for a card that has already been seen elsewhere."""
-
-
-Witness = Callable[[list[Shape]], list[Body]]
-"""Reads whole faces. It may give nothing at all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,72 +100,74 @@ def marks_on(cards: list[Laid]) -> Marks:
     return Marks(np.array([card.outline for card in cards]), marks_of(spots)[:, :2])
 
 
-def assemble(
-    readings: list[IndexReading], boxes: list[Box], witness: Witness = lambda faces: []
-) -> Assembly:
-    """Account for every index and every box, with a second opinion on whole faces."""
-    groups = pair_corners([r for r in readings if presence(r) > _LEAST_PRESENCE])
-    usual = [group.shape.height for group in groups if group.presence > _PLAINLY_THERE]
-    boxes = [replace(box, score=box.score * _fit_of_size(box.shape, usual)) for box in boxes]
-    faces = [box for box in boxes if not box.face_down]
-    box_of = _match(groups, faces)
-    cards: list[Laid] = []
-    traces: list[Vector] = []
-
-    def located(group: Corners) -> float:
-        face = 4 * box_of[group].score - 1 if group in box_of else -1.5
-        return group.presence + face - 4 * (1 - _fit_of_size(group.shape, usual))
-
-    shapes = {group: _outline(group, box_of.get(group)) for group in groups}
-    support, told = {g: located(g) for g in groups}, {g: g.odds for g in groups}
-    likely = [group for group in groups if support[group] > 0]
-    asked = [group for group in likely if _needs_witness(group, likely, shapes)]
-    for group, body in zip(asked, witness([shapes[group] for group in asked]), strict=False):
-        told[group] = group.with_pips(body.odds)
-        if group.presence < _PLAINLY_THERE:
-            support[group] += min(max(math.log((body.face + 1e-6) / (1.001 - body.face)), -3), 2)
-            if group in box_of and _as_joker(body, box_of[group]) > NAMED:
-                del box_of[group]  # no index, but a stroke of the joker's figure or title
-                groups.remove(group)
-
-    prior = np.ones(len(CARDS))
-    for group in sorted(groups, key=lambda g: -told[g].max() * likelihood(support[g])):
-        odds = told[group] * prior / (told[group] @ prior)
-        best, real = int(odds.argmax()), likelihood(support[group])
-        confidence = float(odds[best] * likelihood(1.3 * support[group] - 0.5))
-        shape = shapes[group]
-        if any(_is_stray_corner(group, card, confidence) for card in cards):
+def assemble(proposal: Proposal, bodies: Mapping[Shape, Body]) -> Assembly:
+    """Account for every candidate and every box. `bodies` is what was read of `to_read`."""
+    witnessed = (
+        _witnessed(each, bodies[each.shape])
+        if each in proposal.unsure and each.shape in bodies
+        else each
+        for each in proposal.candidates
+    )
+    cards, traces, explained = _named([each for each in witnessed if each])
+    backs = backs_among(proposal.boxes, [card.shape for card in cards])
+    cards += [Laid(shape, None, score, True, presence=score) for shape, score in backs]
+    for box in proposal.boxes:
+        if box.face_down or box.score <= MIN_FACE_SCORE or box in explained:
             continue
-        if confidence < _SHARP and _is_clipped_corner(group, cards):
+        showing = share_showing(box.shape, [card.shape for card in cards])
+        if showing <= MIN_FACE_SHOWING:
+            continue
+        body = bodies.get(box.shape) if showing > 0.8 else None
+        face, joker = (body.face, _as_joker(body, box)) if body else (1, 0)
+        if box.score * face >= _FACE or (proposal.has_plain_card and box.score > _SEEN_FACE):
+            card = JOKER if joker > NAMED else None
+            cards.append(Laid(box.shape, card, joker if card else 0, presence=box.score))
+        elif box.score * face > MIN_FACE_SCORE / 2:
+            traces.append(box.shape.middle)
+    return Assembly(cards, traces)
+
+
+def _witnessed(candidate: Candidate, body: Body) -> Candidate | None:
+    """The candidate, with its pips taken in. None if its "index" is a stroke of a joker."""
+    support = candidate.support
+    if candidate.corners.presence < PLAINLY_THERE:
+        if candidate.box and _as_joker(body, candidate.box) > NAMED:
+            return None
+        support += min(max(math.log((body.face + 1e-6) / (1.001 - body.face)), -3), 2)
+    return replace(candidate, support=support, odds=candidate.corners.with_pips(body.odds))
+
+
+def _named(candidates: list[Candidate]) -> tuple[list[Laid], list[Vector], list[Box | None]]:
+    """The faces, the traces of more, and the boxes that are explained.
+
+    The surest is named first, because a deck has one of each card.
+    """
+    cards: list[Laid] = []
+    traces, explained, prior = [], [], np.ones(len(CARDS))
+    for each in sorted(candidates, key=lambda c: -c.odds.max() * likelihood(c.support)):
+        group, odds = each.corners, each.odds * prior / (each.odds @ prior)
+        best, real = int(odds.argmax()), likelihood(each.support)
+        clearest = max(r.odds[best] * prior[best] / (r.odds @ prior) for r in group.readings)
+        sure = min(odds[best], 1 - _SHARED_BLUR * (1 - clearest) ** 2)
+        confidence = float(sure * likelihood(1.3 * each.support - 0.5))
+        if any(_is_stray_corner(group, card, confidence) for card in cards) or (
+            confidence < SHARP and _is_clipped_corner(group, cards)
+        ):
+            explained.append(each.box)
             continue
         seen = max(reading.spot.score for reading in group.readings) > _SEEN_INDEX
-        seen |= group in box_of and box_of[group].score > _SEEN_FACE
+        seen |= each.box is not None and each.box.score > _SEEN_FACE
         if real < 0.5 or not (seen or confidence > NAMED):
-            box_of.pop(group, None)
             traces += [group.readings[0].spot.centre] * (real > 0.15)
             continue
-        laid = Laid(shape, None, confidence, False, group.readings, False, told[group], real)
+        explained.append(each.box)
+        laid = Laid(each.shape, None, confidence, False, group.readings, False, each.odds, real)
         if confidence < NAMED or prior[best] < 1:
             cards.append(replace(laid, twin=bool(confidence >= 0.5 and prior[best] < 1)))
         else:
             cards.append(replace(laid, card=CARDS[best]))
             prior[best] = 1 if CARDS[best] == JOKER else _SECOND_COPY
-
-    backs = backs_among(boxes, [card.shape for card in cards])
-    cards += [Laid(shape, None, score, True, presence=score) for shape, score in backs]
-    blank = [box for box in faces if box.score > _HINT and box not in box_of.values()]
-    blank = [box for box in blank if _shows(box.shape, cards) > 0.25]
-    for box, body in zip_longest(blank, witness([box.shape for box in blank])):
-        whole = _shows(box.shape, cards)
-        if whole <= 0.25:
-            continue
-        face, joker = (body.face, _as_joker(body, box)) if body and whole > 0.8 else (1, 0)
-        if box.score * face < _FACE and not (usual and box.score > _SEEN_FACE):
-            traces += [box.shape.middle] * (box.score * face > _HINT / 2)
-        else:
-            card = JOKER if joker > NAMED else None
-            cards.append(Laid(box.shape, card, joker if card else 0, presence=box.score))
-    return Assembly(cards, traces)
+    return cards, traces, explained
 
 
 def _as_joker(body: Body, box: Box) -> float:
@@ -169,51 +176,6 @@ def _as_joker(body: Body, box: Box) -> float:
         return 0
     likelier = _JOKERS if box.score > _SEEN_FACE else 1
     return likelier * body.joker / (1 + (likelier - 1) * body.joker)
-
-
-def _shows(shape: Shape, cards: list[Laid]) -> float:
-    """The share of a shape that lies on none of the cards."""
-    return float(bare(shape.points(), [card.shape for card in cards], 0.04).mean())
-
-
-def _needs_witness(group: Corners, groups: list[Corners], shapes: dict[Corners, Shape]) -> bool:
-    """Whether a card's pips could change what is made of it, and no other card lies over them."""
-    if group.agree(_SHARP):
-        return False
-    others = [shapes[other] for other in groups if other is not group]
-    return bool(bare(shapes[group].points(), others).mean() > 0.8)
-
-
-def _fit_of_size(shape: Shape, heights: list[float]) -> float:
-    """1 for a shape like one of the cards, falling to 0 for a chip or a mat."""
-    off = min((abs(math.log(shape.height / height)) for height in heights), default=0)
-    off += max(math.log(_NARROWEST * shape.height / shape.width), 0) * 2
-    return min(max(1.5 - 2 * off, 0), 1)
-
-
-def _match(groups: list[Corners], faces: list[Box]) -> dict[Corners, Box]:
-    """Give each group of indices the face that it is printed on."""
-    fits = [
-        (overlap + 0.2 * box.score + 0.3 * likelihood(group.presence), g, b)
-        for g, group in enumerate(groups)
-        for b, box in enumerate(faces)
-        if (overlap := group.shape.overlap(box.shape)) > 0.45
-    ]
-    box_of: dict[Corners, Box] = {}
-    for _, g, b in sorted(fits, reverse=True):
-        if groups[g] not in box_of and faces[b] not in box_of.values():
-            box_of[groups[g]] = faces[b]
-    return box_of
-
-
-def _outline(group: Corners, box: Box | None) -> Shape:
-    """The box where it is clear and has the indices in it, else what the indices tell."""
-    centres = np.array([reading.spot.centre for reading in group.readings])
-    if box and box.score > 0.6 and box.shape.holds(centres).all():
-        along = abs(box.shape.up @ group.shape.up)
-        if along > 0.95:
-            return box.shape
-    return group.shape
 
 
 def _is_stray_corner(group: Corners, card: Laid, confidence: float) -> bool:
@@ -225,7 +187,7 @@ def _is_stray_corner(group: Corners, card: Laid, confidence: float) -> bool:
     if astray > 1.5 or not card.shape.holds(centres, 0.25).all():
         return False
     own = CARDS.index(card.card)
-    sharp = [r for r in group.readings if r.odds.max() > _SHARP and presence(r) > _PLAINLY_THERE]
+    sharp = [r for r in group.readings if r.odds.max() > SHARP and presence(r) > PLAINLY_THERE]
     if any(reading.odds.argmax() != own for reading in sharp):
         return False  # in a fan, a card's index can be paired with its neighbour's lower corner
     alike = group.odds[own]

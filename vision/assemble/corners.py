@@ -138,7 +138,9 @@ def _fit(readings: list[IndexReading]) -> Vector:
     evidence = np.array([_evidence(reading) for reading in readings])
     agreement = np.log(evidence @ evidence.T * len(CARDS))
     # Two indices that agree on where their card is are on one card, whatever they read as.
-    return np.where(one_corner, -50, geometry + np.maximum(agreement, -_MOST_DISSENT))
+    # But two that stand the same way up and read differently are likelier to be of one fan.
+    dissent = _MOST_DISSENT * np.where(ups @ ups.T > 0, 1.6, 1)
+    return np.where(one_corner, -50, geometry + np.maximum(agreement, -dissent))
 
 
 def _evidence(reading: IndexReading) -> Vector:

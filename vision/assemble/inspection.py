@@ -6,9 +6,9 @@ import numpy as np
 
 from cheney.models import shapes
 from cheney.models.networks import RunNetwork
-from cheney.vision.assemble.cards import Laid, marks_on
+from cheney.vision.assemble.cards import HAND_SIZE, Laid, marks_on
 from cheney.vision.detect.check import check
-from cheney.vision.geometry import bare, unit
+from cheney.vision.geometry import Shape, bare, unit
 from cheney.vision.pyramid import Pyramid
 
 _ROUND_INDEX = np.array([(-0.27, -0.27), (0.27, 0.27), (-0.27, 0.27), (0.27, -0.27)])
@@ -17,11 +17,11 @@ _CLIPPED, _NO_FACE = -2.0, -1.5
 """Log-odds: above the one an index is partly hidden, and below the other no face shows."""
 _WHOLE_INDEX_CONFIDENCE = 0.99
 """Above this, an index is assumed not to be partly hidden."""
-_MAX_PHANTOMS = 6
+_MAX_PHANTOMS, _FAINT = 6, 0.8
 
 
 def vetted(checker: RunNetwork, picture: Pyramid, cards: list[Laid]) -> list[Laid]:
-    """The cards, less unread ones that are only cloth or paper.
+    """The cards, less unread ones that are only cloth, paper or part of a card that was read.
 
     One that shows only part of an index becomes unread, because half an 8 reads as a 3.
     """
@@ -33,18 +33,39 @@ def vetted(checker: RunNetwork, picture: Pyramid, cards: list[Laid]) -> list[Lai
         if _is_clipped(checker, picture, card, cards)
         else card
         for card in cards
-        if not (card in suspects and _is_phantom(checker, picture, card, known))
+        if card not in suspects
+        or not (_is_spare(picture, card, known) or _is_phantom(checker, picture, card, known))
     ]
 
 
 def _is_phantom(checker: RunNetwork, picture: Pyramid, card: Laid, known: list[Laid]) -> bool:
-    shape = card.shape
-    if card.twin or bare(shape.points(), [other.shape for other in known]).mean() < _APART:
+    """Whether the checker finds no face there but those that were read.
+
+    A card that lies among others shows little, so there it overrules only a faint finding.
+    """
+    shape, points = card.shape, card.shape.points()
+    apart = bare(points, [other.shape for other in known]).mean() >= _APART
+    if card.twin or not (apart or card.presence < _FAINT):
         return False
-    points = shape.middle + 1.3 * (shape.corners - shape.middle)
-    zoom = shapes.CHECKED_CARD / shape.height
-    found = check(checker, picture, marks_on(known), points, shape.up, zoom)
-    return bool(found.at(shapes.STRAY, shape.points()).max() < _NO_FACE)
+    if not bare(points, [c.shape for c in known if c.edges is not None], 0.05).any():
+        return card.presence < _FAINT  # a logo or a bar code on a card that shows whole
+    if not apart and card.readings:
+        spot = card.readings[0].spot
+        points = Shape(spot.centre, unit(spot.up), spot.height, spot.height).points()
+    around = shape.middle + 1.3 * (shape.corners - shape.middle)
+    zoom = (shapes.CHECKED_CARD if apart else shapes.CHECKED_FAN) / shape.height
+    found = check(checker, picture, marks_on(known), around, shape.up, zoom)
+    return bool(found.at(shapes.STRAY, points).max() < _NO_FACE)
+
+
+def _is_spare(picture: Pyramid, card: Laid, known: list[Laid]) -> bool:
+    """Whether it is a sliver at the picture's edge, away from a whole hand that has been read."""
+    faces, points = [other.shape for other in known if other.card], card.shape.points()
+    return bool(
+        len(faces) >= HAND_SIZE
+        and picture.holds(points).mean() < 0.4
+        and bare(points, faces, _TOUCHING).all()
+    )
 
 
 def _is_clipped(checker: RunNetwork, picture: Pyramid, card: Laid, cards: list[Laid]) -> bool:

@@ -11,6 +11,7 @@ import numpy as np
 
 from cheney.vision.assemble.cards import Assembly, Laid
 from cheney.vision.assemble.outlines import paper_of
+from cheney.vision.detect.locate import Look
 from cheney.vision.geometry import Shape, Vector, length, median_of, rightwards
 from cheney.vision.plane import inverse, project
 from cheney.vision.pyramid import Pyramid
@@ -25,10 +26,10 @@ _ASTRAY = 0.3
 _PATCH, _ENDS = (28, 40), np.array([[-0.3], [0.3]])
 _ALIKE, _NEARER = 2.5, 0.5
 """A back is this near to the others in looks, and this share of its distance from the table."""
-_ILLEGIBLE, _SURE = 0.3, 0.88
+_ILLEGIBLE, _SURE, _CARD_SURFACE = 0.3, 0.88, 0.15
 
 
-def with_lookalikes(assembly: Assembly, picture: Pyramid) -> Assembly:
+def with_lookalikes(assembly: Assembly, picture: Pyramid, look: Look) -> Assembly:
     """The cards, with their backs set right if they lie as a grid."""
     blanks = [card for card in assembly.cards if card.unread and card.confidence < _ILLEGIBLE]
     faces = [card for card in assembly.cards if not card.face_down and card not in blanks]
@@ -68,7 +69,7 @@ def with_lookalikes(assembly: Assembly, picture: Pyramid) -> Assembly:
         return assembly
     grid = min(grids, key=lambda grid: _apart(grid, grid, looks).mean())
     down = _backs_in(grid, looks, found)
-    if len(faces) + len(down) < _FEWEST_CARDS:
+    if len(faces) + len(down) < _FEWEST_CARDS or _is_bare([places[cell] for cell in down], look):
         return assembly
 
     laid = [Laid(places[cell], None, 0.9, True, presence=0.9) for cell in down]
@@ -81,6 +82,12 @@ def with_lookalikes(assembly: Assembly, picture: Pyramid) -> Assembly:
         blanks = []
     blanks = [card for card in blanks if cell_of(card) not in down]
     return replace(assembly, cards=faces + laid + beside + blanks)
+
+
+def _is_bare(places: list[Shape], look: Look) -> bool:
+    """Whether the locator sees no card in these places. Cells of bare table are all alike too."""
+    points = np.array([place.points() for place in places])
+    return bool(places and look.shows(points)[..., 0].mean() < _CARD_SURFACE)
 
 
 def _lattice(faces: list[Shape], backs: list[Shape]) -> Vector | None:

@@ -1,6 +1,10 @@
-"""Reasons to fear that a row is short of a card. Five with one missed look like four."""
+"""Reasons to fear that a row is short of a card. Five with one missed look like four.
 
-from dataclasses import replace
+The question is always whether one more card could be here. In a row it could lie wholly under
+something at an end or a side. In a fan it would show its index, so only that place matters.
+"""
+
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median, median_low
 
@@ -9,40 +13,64 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from cheney.models import shapes
 from cheney.models.networks import RunNetwork
-from cheney.vision.assemble.cards import Laid, marks_on
+from cheney.vision.assemble.cards import HAND_SIZE, Laid, marks_on
 from cheney.vision.assemble.layout import place_in_row
 from cheney.vision.assemble.survey import Survey
 from cheney.vision.detect.check import CheckerMaps, check
+from cheney.vision.detect.locate import Look, sigmoid
 from cheney.vision.geometry import Shape, Vector, bare, length, rightwards, unit
+from cheney.vision.pyramid import Pyramid
 from cheney.vision.table import Doubt
 
-_SHORTEST_ROW, _HAND = 3, 5
-"""No trick decodes a row of fewer cards than the one, or of as many faces as the other."""
-_HELD = 0.55
-"""A step, in card widths, below which cards are a fan. A fan needs a hand; a row does not."""
-_COVERED, _COVERED_FAN = -1.0, 6.0
-"""The log-odds from which a card's place is taken to be under a hand or an object."""
+_MIN_ROW_CARDS = 3
+_FAN_STEP = 0.55
+"""In card widths. Cards that are closer together than this are a fan."""
+_COVERED = -1.0
+"""The mean log-odds from which a card's place is taken to be under a hand or an object."""
+_TRACE = -1.5
+"""The log-odds of a stray face that suffice where its index could not have been seen."""
+_TELLING_SHARE = 0.05
+"""The share of a card that the checker needs in view."""
 _RIM = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 5), (0.56, 0.66, -0.56, -0.66)), -1)
 """Two lines of points just above a card and two just below, in its widths and heights."""
 _WRIST = 4
 """Points along such a line that an arm or a palm covers, and a finger does not."""
-_DOUBLE = 1.4
+_DOUBLE_INDEX = 1.4
 """An index so many times as tall as its card's clearest is two, one above the other."""
-_STRAY = 0.0
-"""The checker's log-odds from which a face is taken to show that was not read."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Line:
+    """The geometry of a row or a fan."""
+
+    cards: list[Shape]
+    steps: list[float]
+    """From each card to the next, in card widths."""
+    fanned: bool
+    slots: list[Shape]
+    """Where one more card would lie, at either end."""
+    next_indices: list[Shape]
+    """Where its index would."""
 
 
 def row_doubts(checker: RunNetwork, survey: Survey, row: list[Laid]) -> tuple[Doubt, ...]:
     """What suggests that the row has one more card than was seen."""
-    if len(row) < _SHORTEST_ROW or sum(card.card is not None for card in row) >= _HAND:
+    if len(row) < _MIN_ROW_CARDS or sum(not card.face_down for card in row) >= HAND_SIZE:
         return ()
-    around = _Surroundings(checker, survey, row)
-    stray = around.stray_face()
-    covers = around.end_is_covered, around.side_is_covered, around.has_a_lid
+    line, picture = _line_of(row), survey.picture
+    round_indices = [replace(at, width=2 * at.height) for at in line.next_indices if line.fanned]
+    maps = check_row(checker, survey, line.cards, line.slots + round_indices, line.fanned)
+    stray = _stray_face(line, maps, picture)
+    if line.fanned:
+        covered = _next_index_is_covered(line, maps)
+        cut = _next_index_is_off(line, maps, picture)
+    else:
+        covered = _end_is_covered(line, maps, survey) or _side_is_covered(line, maps, survey)
+        cut = _end_card_is_cut(line, picture)
     found = {
-        Doubt.COVERED: any(is_covered() for is_covered in covers),
-        Doubt.GAP: around.has_gap(),
-        Doubt.OFF_PICTURE: around.runs_off() or stray is Doubt.OFF_PICTURE,
+        Doubt.COVERED: covered or _has_a_lid(row, maps),
+        Doubt.GAP: _has_gap(row, line.steps),
+        Doubt.OFF_PICTURE: cut or stray is Doubt.OFF_PICTURE,
         Doubt.TUCKED: stray is Doubt.TUCKED or any(map(_has_a_double_index, row)),
     }
     return tuple(doubt for doubt, holds in found.items() if holds)
@@ -61,99 +89,120 @@ def check_row(
     return check(checker, survey.picture, marks_on(survey.cards), points, up, zoom)
 
 
-class _Surroundings:
-    """A row of cards, and the table round it."""
-
-    def __init__(self, checker: RunNetwork, survey: Survey, row: list[Laid]) -> None:
-        self._row, self._look, self._picture = row, survey.look, survey.picture
-        self._shapes = laid = [card.shape for card in row]
-        self._ends = (laid[1], laid[0]), (laid[-2], laid[-1])
-        self._slots = [_next_place(before, end) for before, end in self._ends]
-        width = float(median([shape.width for shape in laid]))
-        self._steps = [length(b - a) / width for a, b in pairwise(place_in_row(row))]
-        self._held = median(self._steps) < _HELD
-        self._check = check_row(checker, survey, laid, self._slots, self._held)
-
-    def stray_face(self) -> Doubt | None:
-        """Whether a face shows that was not read: at the picture's edge, or among the cards."""
-        odds, place = self._check.likeliest(shapes.STRAY)
-        if odds < _STRAY:
-            return None
-        near = replace(self._shapes[0], middle=place).points()
-        at_edge = bare(place[None], self._shapes, 0.1)[0] and not self._picture.holds(near).all()
-        return Doubt.OFF_PICTURE if at_edge else Doubt.TUCKED
-
-    def end_is_covered(self) -> bool:
-        """Whether a hand or an object lies where one more card would. One witness is enough."""
-        for slot in self._slots:
-            points = slot.points()
-            points = points[bare(points, self._shapes, 0.03)]
-            seen = points[self._picture.holds(points)]
-            if len(seen) > max(3, 0.3 * len(points)):
-                things, hands = self._things(seen), self._hands(seen)
-                odds = np.max([things, hands, things + hands], axis=0)
-                if odds.mean() > (_COVERED_FAN if self._held else _COVERED):
-                    return True
-        return False
-
-    def side_is_covered(self) -> bool:
-        """Whether an arm or an object touches the row from above or below: it may lie on a card."""
-        if self._held:
-            return False
-        rims = [
-            s.middle + _RIM @ (rightwards(s.up) * s.width, s.up * s.height) for s in self._shapes
-        ]
-        points = np.hstack(rims).reshape(-1, 2)
-        odds = np.where(self._picture.holds(points), self._things(points) + self._hands(points), -1)
-        sides = odds.reshape(2, 2, -1).mean(axis=1)
-        return bool(sliding_window_view(sides, _WRIST, 1).mean(axis=2).max() > 0)
-
-    def _things(self, points: Vector) -> Vector:
-        """The checker's log-odds of a hand or an object at some points."""
-        return self._check.at(shapes.THING, points)
-
-    def _hands(self, points: Vector) -> Vector:
-        """The locator's log-odds of a hand. A wider look may have seen more of the arm."""
-        looks = self._look, self._look.wider or self._look
-        hand = np.maximum(*(look.shows(points[None])[0, :, 1] for look in looks))
-        return np.asarray(np.log((hand + 1e-4) / (1.0001 - hand)))
-
-    def has_a_lid(self) -> bool:
-        """Whether what passed for a back is a phone, a box or a note, which may hide a card."""
-        backs = (card.shape for card in self._row if card.face_down)
-        return any(self._things(back.points()).mean() > _COVERED for back in backs)
-
-    def has_gap(self) -> bool:
-        """Whether there is room for a card, or one step of overlapping cards is twice the rest."""
-        *others, widest = sorted(self._steps)
-        if widest > 2.05:
-            return True
-        at = self._steps.index(widest)
-        apart = all(card.ends is not None for card in self._row[at : at + 2])
-        return bool(
-            others and widest > 1.65 * median_low(others) and not (apart and 0.9 < widest < 1.9)
-        )
-
-    def runs_off(self) -> bool:
-        """Whether the picture's edge cuts an end card."""
-        ends = (_full_size(end, before).points() for before, end in self._ends)
-        return any(self._picture.holds(points).mean() < 0.78 for points in ends)
+def _line_of(row: list[Laid]) -> _Line:
+    cards, places = [card.shape for card in row], place_in_row(row)
+    width, height = median(card.width for card in cards), median(card.height for card in cards)
+    steps = [length(b - a) / width for a, b in pairwise(places)]
+    between_middles = median(length(b.middle - a.middle) / width for a, b in pairwise(cards))
+    fanned = bool(min(median(steps), between_middles) < _FAN_STEP)
+    indices = [
+        Shape(place, card.up, 0.08 * height, 0.2 * height)
+        for place, card in zip(places, cards, strict=True)
+    ]
+    slots, next_indices = (
+        [_next_place(each[1], each[0], fanned), _next_place(each[-2], each[-1], fanned)]
+        for each in (cards, indices)
+    )
+    return _Line(cards, steps, fanned, slots, next_indices)
 
 
-def _has_a_double_index(card: Laid) -> bool:
-    """Whether its index and that of a card tucked under its end were located as one."""
-    spots = [reading.spot for reading in card.readings]
-    return any(spot.score > 0.5 and spot.height > _DOUBLE * spots[0].height for spot in spots)
-
-
-def _next_place(before: Shape, end: Shape) -> Shape:
-    """Where one more card would lie, following the row's step and a fan's turn."""
+def _next_place(before: Shape, end: Shape, fanned: bool) -> Shape:
+    """One more step along a row, or round a fan."""
     step = end.middle - before.middle
-    if length(step) > _HELD * end.width:
+    if not fanned:
         return replace(end, middle=end.middle + step)
     cos, sin = before.up @ end.up, rightwards(before.up) @ end.up
     middle = end.middle + step * cos + rightwards(step) * sin
     return replace(end, middle=middle, up=end.up * cos + rightwards(end.up) * sin)
+
+
+def _stray_face(line: _Line, maps: CheckerMaps, picture: Pyramid) -> Doubt | None:
+    """Whether a face shows that was not read: at the picture's edge, or among the cards."""
+    odds, place = maps.likeliest(shapes.STRAY)
+    if odds < 0:
+        return None
+    near = replace(line.cards[0], middle=place).points()
+    at_edge = bare(place[None], line.cards, 0.1)[0] and not picture.holds(near).all()
+    return Doubt.OFF_PICTURE if at_edge else Doubt.TUCKED
+
+
+def _next_index_is_covered(line: _Line, maps: CheckerMaps) -> bool:
+    """Whether a hand or an object lies over the place of a further index. A grip is far from it.
+
+    Fingers, a face or a sleeve behind the fan hide nothing. What is in front either laps over the
+    end card too, or leaves a trace of the further card in view.
+    """
+    ends = line.cards[0], line.cards[-1]
+    for end, slot, index in zip(ends, line.slots, line.next_indices, strict=True):
+        if sigmoid(maps.at(shapes.THING, index.points())).mean() > 0.4:
+            upper = end.points()[(end.points() - end.middle) @ end.up > 0]
+            laps = (maps.at(shapes.THING, upper) > 0).mean() > 0.05
+            if laps or maps.at(shapes.STRAY, slot.points()).max() > _TRACE:
+                return True
+    return False
+
+
+def _next_index_is_off(line: _Line, maps: CheckerMaps, picture: Pyramid) -> bool:
+    """Whether the picture ends before a further index, and too little shows to rule it out."""
+    for slot, index in zip(line.slots, line.next_indices, strict=True):
+        if picture.holds(index.points()).mean() < 0.5:
+            points = slot.points()
+            in_view = (bare(points, line.cards) & picture.holds(points)).mean()
+            if in_view < _TELLING_SHARE or maps.at(shapes.STRAY, points).max() > _TRACE:
+                return True
+    return False
+
+
+def _end_is_covered(line: _Line, maps: CheckerMaps, survey: Survey) -> bool:
+    """Whether a hand or an object lies where one more card would. Either network may see it."""
+    for slot in line.slots:
+        points = slot.points()
+        points = points[bare(points, line.cards, 0.03)]
+        seen = points[survey.picture.holds(points)]
+        if len(seen) > max(3, 0.3 * len(points)):
+            things, hands = maps.at(shapes.THING, seen), _hand_odds(survey.look, seen)
+            if np.max([things, hands, things + hands], axis=0).mean() > _COVERED:
+                return True
+    return False
+
+
+def _side_is_covered(line: _Line, maps: CheckerMaps, survey: Survey) -> bool:
+    """Whether an arm or an object touches the row from above or below: it may lie on a card."""
+    rims = [s.middle + _RIM @ (rightwards(s.up) * s.width, s.up * s.height) for s in line.cards]
+    points = np.hstack(rims).reshape(-1, 2)
+    odds = maps.at(shapes.THING, points) + _hand_odds(survey.look, points)
+    sides = np.where(survey.picture.holds(points), odds, -1).reshape(2, 2, -1).mean(axis=1)
+    return bool(sliding_window_view(sides, _WRIST, 1).mean(axis=2).max() > 0)
+
+
+def _hand_odds(look: Look, points: Vector) -> Vector:
+    """The locator's log-odds of a hand. A wider look may have seen more of the arm."""
+    hand = np.maximum(*(each.shows(points[None])[0, :, 1] for each in (look, look.wider or look)))
+    return np.asarray(np.log((hand + 1e-4) / (1.0001 - hand)))
+
+
+def _has_a_lid(row: list[Laid], maps: CheckerMaps) -> bool:
+    """Whether what passed for a back is a phone, a box or a note, which may hide a card."""
+    backs = (card.shape for card in row if card.face_down)
+    return any(maps.at(shapes.THING, back.points()).mean() > _COVERED for back in backs)
+
+
+def _has_gap(row: list[Laid], steps: list[float]) -> bool:
+    """Whether there is room for a card, or one step of overlapping cards is twice the rest."""
+    *others, widest = sorted(steps)
+    if widest > 2.05:
+        return True
+    at = steps.index(widest)
+    apart = all(card.ends is not None for card in row[at : at + 2])
+    return bool(
+        others and widest > 1.65 * median_low(others) and not (apart and 0.9 < widest < 1.9)
+    )
+
+
+def _end_card_is_cut(line: _Line, picture: Pyramid) -> bool:
+    cards = line.cards
+    ends = _full_size(cards[0], cards[1]), _full_size(cards[-1], cards[-2])
+    return any(picture.holds(end.points()).mean() < 0.78 for end in ends)
 
 
 def _full_size(end: Shape, before: Shape) -> Shape:
@@ -161,3 +210,9 @@ def _full_size(end: Shape, before: Shape) -> Shape:
     lacking = max(before.width - end.width, 0)
     outwards = unit(end.middle - before.middle)
     return replace(end, middle=end.middle + outwards * lacking / 2, width=end.width + lacking)
+
+
+def _has_a_double_index(card: Laid) -> bool:
+    """Whether its index and that of a card tucked under its end were located as one."""
+    spots = [reading.spot for reading in card.readings]
+    return any(spot.score > 0.5 and spot.height > _DOUBLE_INDEX * spots[0].height for spot in spots)

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from cheney.models import shapes
-from cheney.vision.assemble.cards import assemble
+from cheney.vision.assemble import cards
+from cheney.vision.assemble.candidates import propose
 from cheney.vision.assemble.corners import Corners
 from cheney.vision.assemble.guards import table_doubts
 from cheney.vision.detect.bodies import Body
@@ -33,6 +34,11 @@ def corner(x, odds, end=1, score=0.8):
 
 def face(x):
     return Box(Shape(np.array([x, 300.0]), UP, 140, 200), False, 0.9)
+
+
+def assemble(readings, boxes, body=None):
+    proposal = propose(readings, boxes)
+    return cards.assemble(proposal, dict.fromkeys(proposal.to_read if body else [], body))
 
 
 def named(spread):
@@ -73,7 +79,7 @@ def test_a_face_without_an_index_is_unread():
 
 
 def figure(joker):
-    return lambda faces: [Body(np.ones(len(CARDS)), joker, 1)] * len(faces)
+    return Body(np.ones(len(CARDS)), joker, 1)
 
 
 @pytest.mark.parametrize(
@@ -137,7 +143,7 @@ def test_a_sharp_index_is_not_lost_by_pairing_with_its_neighbours_lower_corner()
     neighbour = [corner(200, {"10H": 1}), corner(200, {"10H": 1}, -1)]
     mispaired = [corner(170, {"KS": 1}, score=0.93), corner(170, {"10H": 0.9, "10D": 0.1}, -1)]
     groups = [Corners(tuple(neighbour)), Corners(tuple(mispaired))]
-    with mock.patch("cheney.vision.assemble.cards.pair_corners", return_value=groups):
+    with mock.patch("cheney.vision.assemble.candidates.pair_corners", return_value=groups):
         assert len(assemble([*neighbour, *mispaired], [face(200)]).cards) == 2
 
 
@@ -145,5 +151,19 @@ def test_a_half_covered_lower_corner_that_misreads_is_no_further_card():
     misread = corner(200, {"7H": 0.97, "9H": 0.03}, -1, score=0.9)
     readings = [corner(200, {"9H": 1}), misread, corner(330, {"8D": 1}), corner(330, {"8D": 1}, -1)]
     groups = [Corners((readings[0],)), Corners((misread,)), Corners(tuple(readings[2:]))]
-    with mock.patch("cheney.vision.assemble.cards.pair_corners", return_value=groups):
+    with mock.patch("cheney.vision.assemble.candidates.pair_corners", return_value=groups):
         assert named(assemble(readings, [face(200), face(330)])) == ["8D", "9H"]
+
+
+def test_two_sharp_indices_of_a_left_handed_fan_are_not_taken_for_one_cards_top_corners():
+    right = corner(200, {"8C": 1})
+    right = replace(right, spot=replace(right.spot, centre=np.array([255.0, 232])))
+    left = corner(225, {"5C": 1})
+    assert named(assemble([left, right], [])) == ["5C", "8C"]
+
+
+def test_blurred_corners_and_blurred_pips_that_agree_make_no_sure_card():
+    blurred = {"6S": 0.5, "6C": 0.3, "8S": 0.1, "5C": 0.1}
+    pips = Body(np.array([1 if name == "6S" else 0.02 for name in NAMES]), 0, 1)
+    corners = [corner(200, blurred), corner(200, blurred, -1)]
+    assert table_doubts(assemble(corners, [face(200)], pips).cards, False) == (Doubt.UNSURE,)

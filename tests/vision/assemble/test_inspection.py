@@ -45,3 +45,14 @@ def test_the_likeliest_stray_is_on_the_card_that_was_not_marked(survey, missed):
     gone = cards.pop(missed)
     odds, place = likeliest_stray(survey, cards, laid)
     assert odds > 0 and gone.shape.holds(place[None], 0.05).all()
+
+
+@pytest.mark.parametrize(("presence", "stays"), [(0.6, False), (0.99, True)])
+def test_a_faint_finding_within_a_card_that_shows_whole_is_part_of_it(survey, presence, stays):
+    shape = survey.cards[0].shape
+    inner = Laid(
+        replace(shape, width=0.8 * shape.width, height=0.8 * shape.height), presence=presence
+    )
+    assert (
+        inner in vetted(open_network("checker"), survey.picture, [*survey.cards, inner])
+    ) == stays
