@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from cheney.vision.geometry import Vector, median_of
 
-_NEAREST = 0.05
+_MIN_DEPTH = 0.05
 """Points at or beyond the horizon are put this many times nearer than it, at a finite place."""
 
 
@@ -22,31 +22,31 @@ _NEAREST = 0.05
 class Plane:
     """A flat surface in a picture. By default it is the picture's own."""
 
-    onto: Vector = field(default_factory=lambda: np.eye(3))
+    to_pixels: Vector = field(default_factory=lambda: np.eye(3))
     """The homography from flat coordinates to pixels."""
     camera: Vector = field(default_factory=lambda: np.zeros(3))
     """The guess that it was made from: see `_flattening`."""
 
     @cached_property
-    def back(self) -> Vector:
+    def to_flat(self) -> Vector:
         """The homography from pixels to flat coordinates."""
-        return inverse(self.onto)
+        return inverse(self.to_pixels)
 
     def shown(self, points: Vector) -> Vector:
         """The pixels at which flat points appear."""
-        return project(self.onto, points)
+        return project(self.to_pixels, points)
 
     def flat(self, pixels: Vector) -> Vector:
         """The flat points that pixels show."""
-        return project(self.back, pixels)
+        return project(self.to_flat, pixels)
 
     def bears(self, pixels: Vector) -> NDArray[np.bool_]:
         """Which pixels show the plane well short of its horizon."""
-        return np.asarray(pixels @ self.back[2, :2] + self.back[2, 2] > 3 * _NEAREST)
+        return np.asarray(pixels @ self.to_flat[2, :2] + self.to_flat[2, 2] > 3 * _MIN_DEPTH)
 
     def elevation(self, point: Vector) -> float:
         """How many degrees above the plane the camera stands, seen from a flat point."""
-        return math.degrees(math.asin(1 / distortion(self.onto, point)))
+        return math.degrees(math.asin(1 / distortion(self.to_pixels, point)))
 
 
 LEVEL = Plane()
@@ -60,14 +60,14 @@ def inverse(homography: Vector) -> Vector:
 def project(homography: Vector, points: NDArray[Any]) -> Vector:
     """Points, along the last axis, through a homography."""
     moved = points @ homography[:, :2].T + homography[:, 2]
-    return np.asarray(moved[..., :2] / np.maximum(moved[..., 2:], _NEAREST))
+    return np.asarray(moved[..., :2] / np.maximum(moved[..., 2:], _MIN_DEPTH))
 
 
 def stretches(homography: Vector, point: Vector) -> tuple[float, float]:
     """The most and the least that a homography magnifies, in any direction, at a point."""
     (a, b, c), (d, e, f), (g, h, i) = homography.tolist()
     x, y = point.tolist()
-    depth = max(g * x + h * y + i, _NEAREST)
+    depth = max(g * x + h * y + i, _MIN_DEPTH)
     u, v = (a * x + b * y + c) / depth, (d * x + e * y + f) / depth
     a, b, d, e = a - u * g, b - u * h, d - v * g, e - v * h
     even, odd = math.hypot(a + e, b - d), math.hypot(a - e, b + d)
@@ -84,17 +84,17 @@ _ACROSS = 0.62
 """From a card's middle to its index, across the card, over the way along it to the index's top."""
 _LEVEL_WITH = 0.86
 """That way along the card, over the way to its end."""
-_DECKS_VARY, _ENDS_VARY, _INDICES_VARY, _SIZES_VARY = 0.09, 0.06, 0.09, 0.06
+_DECK_SIGMA, _END_SIGMA, _INDEX_SIGMA, _SIZE_SIGMA = 0.09, 0.06, 0.09, 0.06
 """Standard deviations: of those two shares between decks, of each within one, and of its sizes."""
 _SQUARE = 0.1
 """Radians within which cards lie square with each other."""
-_FAN_ASIDE = 4
+_FAN_TILT_PENALTY = 4
 _USUAL_FOCAL = 0.75
 """A focal length over the picture's longer side: a lens of 67°."""
-_STEEPEST = math.radians(80)
-_ENOUGH = 24
+_MAX_TILT = math.radians(80)
+_MAX_INDICES = 24
 """Indices that are used."""
-_WORTH_MOVING, _ALIKE = 1.0, 1.06
+_MIN_GAIN, _MIN_DISTORTION = 1.0, 1.06
 """A plane is kept until another is likelier by these log-odds, and differs by this distortion."""
 
 
@@ -120,26 +120,26 @@ def fit_plane(marks: Vector, weights: Vector, size: tuple[int, int], before: Pla
     """
     if not len(marks):
         return before
-    surest = np.argsort(-weights)[:: len(marks) // _ENOUGH + 1]
+    surest = np.argsort(-weights)[:: len(marks) // _MAX_INDICES + 1]
     marks, weights = marks[surest], weights[surest].astype(np.float32)
     rays = (marks - np.divide(size, 2)) / max(size)
     cameras = np.vstack([before.camera, _CAMERAS])
     costs = _costs(cameras, rays, weights)
     kept = costs[0]
     for reach in (1, 0.35):
-        if reach < 1 and costs.min() > kept - _WORTH_MOVING / 2:
+        if reach < 1 and costs.min() > kept - _MIN_GAIN / 2:
             return before
         cameras = cameras[costs.argmin()] + _STEPS * reach
         costs = _costs(cameras, rays, weights)
     centre = median_of(marks[:, 2].tolist())
     plane = _plane_of(cameras[costs.argmin()], size, centre)
     alike = is_alike(plane, before, before.flat(centre))
-    return before if alike or costs.min() > kept - _WORTH_MOVING else plane
+    return before if alike or costs.min() > kept - _MIN_GAIN else plane
 
 
 def is_alike(plane: Plane, other: Plane, point: Vector) -> bool:
     """Whether two planes hardly differ at a flat point of the second."""
-    return distortion(plane.back @ other.onto, point) < _ALIKE
+    return distortion(plane.to_flat @ other.to_pixels, point) < _MIN_DISTORTION
 
 
 def _flattening(cameras: Vector) -> Vector:
@@ -166,7 +166,7 @@ def _costs(cameras: Vector, rays: Vector, weights: Vector) -> Vector:
     turns = _flattening(cameras).astype(np.float32)
     points = np.vstack([rays.reshape(-1, 2).T, np.ones(rays.size // 2)]).astype(np.float32)
     x, y, depth = (turns.reshape(-1, 3) @ points).reshape(len(turns), 3, -1, 4).swapaxes(0, 1)
-    in_front = (depth[..., 2] > _NEAREST) @ weights > 0.75 * weights.sum()
+    in_front = (depth[..., 2] > _MIN_DEPTH) @ weights > 0.75 * weights.sum()
     depth = np.maximum(depth, 0.01)
     x, y = x / depth, y / depth
     up_x, up_y = x[..., 0] - x[..., 1], y[..., 0] - y[..., 1]
@@ -178,9 +178,9 @@ def _costs(cameras: Vector, rays: Vector, weights: Vector) -> Vector:
     end = np.hypot(x[..., 3] - x[..., 2], y[..., 3] - y[..., 2]) + 1e-9
     found = (rays[:, 3] != rays[:, 2]).any(axis=1)
     misfit = (
-        _unlike(np.log(across / along / _ACROSS), weights, _INDICES_VARY, _DECKS_VARY)
-        + _unlike(np.log(along / end / _LEVEL_WITH), weights * found, _INDICES_VARY, _ENDS_VARY)
-        + _unlike(np.log(along * across) / 2, weights, _SIZES_VARY, math.inf)
+        _unlike(np.log(across / along / _ACROSS), weights, _INDEX_SIGMA, _DECK_SIGMA)
+        + _unlike(np.log(along / end / _LEVEL_WITH), weights * found, _INDEX_SIGMA, _END_SIGMA)
+        + _unlike(np.log(along * across) / 2, weights, _SIZE_SIGMA, math.inf)
     )
     # Cards are often laid square with each other, and a wrong plane splays them.
     cos, sin = (up_x**2 - up_y**2) / height**2, 2 * up_x * up_y / height**2
@@ -195,8 +195,8 @@ def _costs(cameras: Vector, rays: Vector, weights: Vector) -> Vector:
     lens = np.minimum((cameras[:, 2] / 0.35) ** 2 / 2, 2 - 9 * np.minimum(cameras[:, 2], 0))
     unusual = np.log1p((askew * np.sin(tilt) / 0.05) ** 2) + tilt / 2 + lens
     # The hidden middles of a fan are guesses, whose errors pass for a tilt to one side.
-    unusual += fanned * _FAN_ASIDE * np.abs(cameras[:, 0])
-    return np.asarray(misfit + unusual + 1e3 * ((tilt > _STEEPEST) | ~in_front))
+    unusual += fanned * _FAN_TILT_PENALTY * np.abs(cameras[:, 0])
+    return np.asarray(misfit + unusual + 1e3 * ((tilt > _MAX_TILT) | ~in_front))
 
 
 def _are_fanned(marks: Vector) -> bool:
@@ -223,8 +223,10 @@ def _unlike(measures: Vector, weights: Vector, within: float, between: float) ->
 def _plane_of(camera: Vector, size: tuple[int, int], centre: Vector) -> Plane:
     """The camera's plane, with flat coordinates that equal the pixels at `centre`."""
     rays = np.array([[1, 0, -size[0] / 2], [0, 1, -size[1] / 2], [0, 0, max(size)]])
-    back = _flattening(camera[None])[0] @ rays
-    back /= max(back[2] @ (*centre, 1), 1e-6)
-    scale = 1 / stretches(back, centre)[1]
-    x, y = centre - scale * project(back, centre)
-    return Plane(np.linalg.inv(np.array([[scale, 0, x], [0, scale, y], [0, 0, 1]]) @ back), camera)
+    to_flat = _flattening(camera[None])[0] @ rays
+    to_flat /= max(to_flat[2] @ (*centre, 1), 1e-6)
+    scale = 1 / stretches(to_flat, centre)[1]
+    x, y = centre - scale * project(to_flat, centre)
+    return Plane(
+        np.linalg.inv(np.array([[scale, 0, x], [0, scale, y], [0, 0, 1]]) @ to_flat), camera
+    )

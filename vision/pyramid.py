@@ -66,7 +66,7 @@ class Pyramid:
         self, place: Vector, size: tuple[int, int], beyond: int = cv2.BORDER_REPLICATE
     ) -> Frame:
         """A crop, given the matrix from its pixels to points. `beyond` fills it past the edge."""
-        warp = self.plane.onto @ place
+        warp = self.plane.to_pixels @ place
         most, least = stretches(warp, np.array(size) / 2)
         level, (x, y) = self.level(1 / math.sqrt(most * least))
         warp = np.array([[x, 0, -0.5], [0, y, -0.5], [0, 0, 1]]) @ warp @ _PIXEL_MIDDLES

@@ -103,8 +103,8 @@ class Recogniser:
         if self._detector:
             with self._timed("detect"):
                 found = self._detector.detect(pyramid)
-                named = renamed(_moved(readings, look.plane.onto), look.on(LEVEL).boxes, found)
-            return self._assemble(flat, _moved(named, look.plane.back), look, 0), 0
+                named = renamed(_moved(readings, look.plane.to_pixels), look.on(LEVEL).boxes, found)
+            return self._assemble(flat, _moved(named, look.plane.to_flat), look, 0), 0
         assembly = self._assemble(flat, readings, look, dutch)
         if doubtful := _doubtful_places(assembly):
             with self._timed("locate"):

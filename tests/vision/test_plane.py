@@ -33,7 +33,7 @@ def test_exact_indices_give_the_plane(name, bearing):
     pose = replace(POSES[name], bearing=bearing)
     plane = fit_plane(exact_marks(pose), np.ones(10), pose.size, LEVEL)
     for x in (-144.0, 0.0, 144.0):
-        assert distortion(plane.back @ pose.homography(), np.array([x, 0])) < 1.12
+        assert distortion(plane.to_flat @ pose.homography(), np.array([x, 0])) < 1.12
 
 
 def test_one_stray_index_does_not_tilt_the_table():

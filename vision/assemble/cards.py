@@ -29,10 +29,10 @@ from cheney.vision.table import NAMED
 
 HAND_SIZE = 5
 """No trick decodes a row of so many faces."""
-_FAINT_INDEX, _FACE, _AGREES = -1.0, 0.5, 0.2
-_SEEN_INDEX, _SEEN_FACE = 0.45, 0.8
+_MIN_INDEX_LOG_ODDS, _FACE_SCORE, _MIN_AGREEMENT = -1.0, 0.5, 0.2
+_SURE_INDEX_SCORE, _SURE_FACE_SCORE = 0.45, 0.8
 """What cannot be read is only a trace, unless the locator is this sure of it."""
-_JOKERS = 6
+_JOKER_PRIOR = 6
 """How much likelier a whole face is to be a joker, once it is known to have no index."""
 _SHARED_BLUR = 0.25
 """Blur misleads every corner and the pips alike, so many poor readings make no sure one."""
@@ -63,7 +63,7 @@ class Laid:
     @cached_property
     def ends(self) -> Vector | None:
         """The centres of two indices at opposite corners, if two such show."""
-        spots = [r.spot for r in self.readings if presence(r) > _FAINT_INDEX]
+        spots = [r.spot for r in self.readings if presence(r) > _MIN_INDEX_LOG_ODDS]
         for one, other in combinations(spots, 2):
             if unit(one.centre - one.middle) @ unit(other.centre - other.middle) < -0.9:
                 return np.array([one.centre, other.centre])
@@ -95,7 +95,9 @@ def marks_on(cards: list[Laid]) -> Marks:
         reading.spot
         for card in cards
         for reading in card.readings
-        if presence(reading) > 0 and card.odds is not None and reading.odds @ card.odds > _AGREES
+        if presence(reading) > 0
+        and card.odds is not None
+        and reading.odds @ card.odds > _MIN_AGREEMENT
     ]
     return Marks(np.array([card.outline for card in cards]), marks_of(spots)[:, :2])
 
@@ -119,7 +121,9 @@ def assemble(proposal: Proposal, bodies: Mapping[Shape, Body]) -> Assembly:
             continue
         body = bodies.get(box.shape) if showing > 0.8 else None
         face, joker = (body.face, _as_joker(body, box)) if body else (1, 0)
-        if box.score * face >= _FACE or (proposal.has_plain_card and box.score > _SEEN_FACE):
+        if box.score * face >= _FACE_SCORE or (
+            proposal.has_plain_card and box.score > _SURE_FACE_SCORE
+        ):
             card = JOKER if joker > NAMED else None
             cards.append(Laid(box.shape, card, joker if card else 0, presence=box.score))
         elif box.score * face > MIN_FACE_SCORE / 2:
@@ -155,8 +159,8 @@ def _named(candidates: list[Candidate]) -> tuple[list[Laid], list[Vector], list[
         ):
             explained.append(each.box)
             continue
-        seen = max(reading.spot.score for reading in group.readings) > _SEEN_INDEX
-        seen |= each.box is not None and each.box.score > _SEEN_FACE
+        seen = max(reading.spot.score for reading in group.readings) > _SURE_INDEX_SCORE
+        seen |= each.box is not None and each.box.score > _SURE_FACE_SCORE
         if real < 0.5 or not (seen or confidence > NAMED):
             traces += [group.readings[0].spot.centre] * (real > 0.15)
             continue
@@ -172,9 +176,9 @@ def _named(candidates: list[Candidate]) -> tuple[list[Laid], list[Vector], list[
 
 def _as_joker(body: Body, box: Box) -> float:
     """The probability that what shows no index is a joker."""
-    if box.score < _FACE:
+    if box.score < _FACE_SCORE:
         return 0
-    likelier = _JOKERS if box.score > _SEEN_FACE else 1
+    likelier = _JOKER_PRIOR if box.score > _SURE_FACE_SCORE else 1
     return likelier * body.joker / (1 + (likelier - 1) * body.joker)
 
 

@@ -11,10 +11,10 @@ import numpy as np
 from cheney.vision.detect.read import CARDS, IndexReading
 from cheney.vision.geometry import CARD_ASPECT, Shape, Vector, length, unit
 
-_BLUNDER = 0.004
+_BLUNDER_RATE = 0.004
 """How often the reader is sure and wrong. No one corner can overrule another beyond this."""
-_MOST_DISSENT = 2.5
-_SHARED_FAULTS = 0.6
+_MAX_DISSENT = 2.5
+_CORNER_CORRELATION = 0.6
 """Corners share one print and one blur: at 0 they count as independent, at 1 as a single one."""
 _CONTRADICTED = 0.1
 _OPPOSITE = math.radians(154)
@@ -42,7 +42,7 @@ class Corners:
         if len(evidence) == 1:
             return np.asarray(evidence[0])
         told = np.log(evidence.max(axis=1) * len(CARDS)) + 1e-6
-        odds = evidence.prod(axis=0) ** (told.sum() / told.max()) ** -_SHARED_FAULTS
+        odds = evidence.prod(axis=0) ** (told.sum() / told.max()) ** -_CORNER_CORRELATION
         return np.asarray(odds / odds.sum())
 
     def agree(self, sure: float) -> bool:
@@ -139,12 +139,12 @@ def _fit(readings: list[IndexReading]) -> Vector:
     agreement = np.log(evidence @ evidence.T * len(CARDS))
     # Two indices that agree on where their card is are on one card, whatever they read as.
     # But two that stand the same way up and read differently are likelier to be of one fan.
-    dissent = _MOST_DISSENT * np.where(ups @ ups.T > 0, 1.6, 1)
+    dissent = _MAX_DISSENT * np.where(ups @ ups.T > 0, 1.6, 1)
     return np.where(one_corner, -50, geometry + np.maximum(agreement, -dissent))
 
 
 def _evidence(reading: IndexReading) -> Vector:
-    trust = (1 - _BLUNDER) * likelihood(_log_odds(reading.genuine) + 2)
+    trust = (1 - _BLUNDER_RATE) * likelihood(_log_odds(reading.genuine) + 2)
     return trust * reading.odds + (1 - trust) / len(CARDS)
 
 

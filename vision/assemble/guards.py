@@ -15,16 +15,16 @@ from cheney.vision.table import SURE_HAND, Doubt, Frame, Vantage
 
 SHORTEST_CARD, LOWEST_ANGLE = 85, 17
 """Pixels, and degrees above the table, below which reading starts to fail."""
-_GLIMPSED = 0.3
-_CROWD = 6
+_MIN_SPOT_SCORE = 0.3
+_MIN_GRID_BACKS = 6
 _MIRROR_EVIDENCE = 3.0
-_MOST_FROM_ONE_INDEX = 4.0
+_MAX_EVIDENCE_PER_INDEX = 4.0
 
 
 def is_mirrored(cards: list[Laid]) -> bool:
     """Whether the indices, taken together, are mirror images."""
     ratios = [reading.mirrored for card in cards for reading in card.readings]
-    total = np.clip(ratios, -_MOST_FROM_ONE_INDEX, _MOST_FROM_ONE_INDEX).sum()
+    total = np.clip(ratios, -_MAX_EVIDENCE_PER_INDEX, _MAX_EVIDENCE_PER_INDEX).sum()
     return bool(total > _MIRROR_EVIDENCE)
 
 
@@ -43,13 +43,13 @@ def lie_among_backs(cards: list[Laid]) -> bool:
     """Whether so many backs crowd the faces that they are likelier a grid than a hand."""
     faces = [card.shape for card in cards if not card.face_down]
     backs = np.array([card.shape.middle for card in cards if card.face_down]).reshape(-1, 2)
-    return bool((~bare(backs, faces, 1.1)).sum() >= _CROWD)
+    return bool((~bare(backs, faces, 1.1)).sum() >= _MIN_GRID_BACKS)
 
 
 def vantage_of(cards: list[Laid], look: Look) -> Vantage | None:
     """How the camera sees the faces, or failing any, what look like their indices."""
     spots = [card.readings[0].spot for card in cards if card.readings]
-    spots = spots or [spot for spot in look.spots if spot.score > _GLIMPSED]
+    spots = spots or [spot for spot in look.spots if spot.score > _MIN_SPOT_SCORE]
     height = card_height(look)
     if not (spots and height):
         return None
@@ -57,7 +57,7 @@ def vantage_of(cards: list[Laid], look: Look) -> Vantage | None:
     top, foot, _ = look.plane.shown(marks_of(spots)).swapaxes(0, 1)
     return Vantage(
         look.plane.elevation(middle),
-        height * stretches(look.plane.onto, middle)[1],
+        height * stretches(look.plane.to_pixels, middle)[1],
         float(median(np.linalg.norm(top - foot, axis=1))),
     )
 
@@ -72,7 +72,7 @@ def camera_doubts(
     vantage: Vantage | None, cards: list[Laid], look: Look, picture: Pyramid
 ) -> tuple[Doubt, ...]:
     """The camera's fault, if it is the likely reason that faces are unclear or none is found."""
-    if not cards and sum(spot.score > _GLIMPSED for spot in look.spots) < 3:
+    if not cards and sum(spot.score > _MIN_SPOT_SCORE for spot in look.spots) < 3:
         return ()
     if is_grey(picture.level(1)[0]):
         return (Doubt.GREY,)

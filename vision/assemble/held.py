@@ -11,9 +11,9 @@ from cheney.vision.geometry import Vector, bare
 from cheney.vision.plane import Plane
 from cheney.vision.pyramid import Pyramid
 
-_LYING = 1.25
+_MAX_LYING_HEIGHT = 1.25
 """A card that is less than this many times as tall as the others lies with them after all."""
-_DIM = 0.5
+_MAX_REFLECTANCE = 0.5
 """A glossy table gives back less than this share of a card's light."""
 
 
@@ -24,7 +24,7 @@ def with_held(lying: Assembly, held: list[Laid], plane: Plane) -> Assembly:
     """
     whole = [card for card in lying.cards if card.card and card.ends is not None]
     usual = median(card.shape.height for card in whole) if whole else 0
-    in_plane = {card.card for card in whole if card.shape.height < _LYING * usual}
+    in_plane = {card.card for card in whole if card.shape.height < _MAX_LYING_HEIGHT * usual}
     held = [card for card in held if card.card not in in_plane]
     shapes = [card.shape for card in held]
 
@@ -34,7 +34,7 @@ def with_held(lying: Assembly, held: list[Laid], plane: Plane) -> Assembly:
     cards = [card for card in lying.cards if is_clear(card.shape.middle)]
     names = {card.card for card in cards} - {None}
     for card in held:
-        flat = replace(card, shape=moved_shape(card.shape, plane.back), readings=(), held=card)
+        flat = replace(card, shape=moved_shape(card.shape, plane.to_flat), readings=(), held=card)
         cards.append(replace(flat, card=None, twin=True) if card.card in names else flat)
     return replace(lying, cards=cards)
 
@@ -46,5 +46,5 @@ def without_reflections(cards: list[Laid], picture: Pyramid) -> list[Laid]:
     if not (mirrored and upright):
         return cards
 
-    least = _DIM * min(paper_of(picture, card.shape).mean() for card in upright)
+    least = _MAX_REFLECTANCE * min(paper_of(picture, card.shape).mean() for card in upright)
     return [c for c in cards if c not in mirrored or paper_of(picture, c.shape).mean() > least]

@@ -18,13 +18,13 @@ from cheney.vision.pyramid import Pyramid
 
 Cell = tuple[int, ...]
 
-_SIDE, _FEWEST_FACES, _FEWEST_CARDS = 4, 4, 10
+_SIDE, _MIN_FACES, _MIN_CARDS = 4, 4, 10
 _PITCHES, _SKEWS = np.linspace(0.95, 1.8, 22), np.linspace(-0.2, 0.2, 7)
 """From one cell to the next, in cards; and how far a line of cells may run off square."""
-_ASTRAY = 0.3
+_CELL_TOLERANCE = 0.3
 """How far a card may lie from the middle of its cell, in cells."""
 _PATCH, _ENDS = (28, 40), np.array([[-0.3], [0.3]])
-_ALIKE, _NEARER = 2.5, 0.5
+_MAX_DISTANCE, _DISTANCE_RATIO = 2.5, 0.5
 """A back is this near to the others in looks, and this share of its distance from the table."""
 _ILLEGIBLE, _SURE, _CARD_SURFACE = 0.3, 0.88, 0.15
 
@@ -34,7 +34,7 @@ def with_lookalikes(assembly: Assembly, picture: Pyramid, look: Look) -> Assembl
     blanks = [card for card in assembly.cards if card.unread and card.confidence < _ILLEGIBLE]
     faces = [card for card in assembly.cards if not card.face_down and card not in blanks]
     backs = [card for card in assembly.cards if card.face_down]
-    if not _FEWEST_FACES <= len(faces) < _SIDE**2:
+    if not _MIN_FACES <= len(faces) < _SIDE**2:
         return assembly
     shapes = [face.shape for face in faces]
     onto = _lattice(shapes, [back.shape for back in backs])
@@ -69,7 +69,7 @@ def with_lookalikes(assembly: Assembly, picture: Pyramid, look: Look) -> Assembl
         return assembly
     grid = min(grids, key=lambda grid: _apart(grid, grid, looks).mean())
     down = _backs_in(grid, looks, found)
-    if len(faces) + len(down) < _FEWEST_CARDS or _is_bare([places[cell] for cell in down], look):
+    if len(faces) + len(down) < _MIN_CARDS or _is_bare([places[cell] for cell in down], look):
         return assembly
 
     laid = [Laid(places[cell], None, 0.9, True, presence=0.9) for cell in down]
@@ -113,7 +113,7 @@ def _lattice(faces: list[Shape], backs: list[Shape]) -> Vector | None:
     cells = trials.reshape(-1, len(places), 2)[best, :, (0, 1)].T
     cells -= np.angle(waves.reshape(-1, 2)[best, (0, 1)]) / (2 * np.pi)
     for _ in range(2):
-        near = np.abs(cells - cells.round()).max(axis=1) < _ASTRAY
+        near = np.abs(cells - cells.round()).max(axis=1) < _CELL_TOLERANCE
         whole = np.column_stack([cells.round(), np.ones(len(cells))])[near]
         if np.linalg.matrix_rank(whole) < 3:
             return None
@@ -122,7 +122,7 @@ def _lattice(faces: list[Shape], backs: list[Shape]) -> Vector | None:
             bent, _ = cv2.findHomography(whole[:, :2], middles[near])
             onto = onto if bent is None else bent
         cells = project(inverse(onto), middles)
-    return onto if np.abs(cells - cells.round())[: len(faces)].max() < _ASTRAY else None
+    return onto if np.abs(cells - cells.round())[: len(faces)].max() < _CELL_TOLERANCE else None
 
 
 def _place(cell: Cell, onto: Vector, faces: list[Shape]) -> Shape:
@@ -180,7 +180,7 @@ def _backs_in(grid: list[Cell], looks: dict[Cell, Vector], found: dict[Cell, Lai
     down = []
     for cell, backs, bare in zip(grid, from_backs, from_table, strict=True):
         located = found[cell].confidence if cell in found else 0
-        likelier = backs < bare * _NEARER ** (0.5 if located else 1)
-        if backs < _ALIKE and (likelier or (located > _SURE and backs < _ALIKE / 3)):
+        likelier = backs < bare * _DISTANCE_RATIO ** (0.5 if located else 1)
+        if backs < _MAX_DISTANCE and (likelier or (located > _SURE and backs < _MAX_DISTANCE / 3)):
             down.append(cell)
     return down

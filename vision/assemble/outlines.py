@@ -10,12 +10,12 @@ from cheney.vision.geometry import CARD_MM, Shape, Vector, median_of, rightwards
 from cheney.vision.plane import project
 from cheney.vision.pyramid import Pyramid
 
-_ALIKE = 0.22
+_HEIGHT_TOLERANCE = 0.22
 """Cards whose heights differ by a greater share do not lie in one plane, or are of two decks."""
-_REACH, _ALONG = 7, np.linspace(0.14, 0.86, 10)
+_SEARCH_MM, _ALONG = 7, np.linspace(0.14, 0.86, 10)
 """An edge is sought this many millimetres either side of a card's side, at these places on it."""
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
-_ASTRAY = 0.06
+_RETRACE_SHIFT = 0.06
 """A corner that moved by this share of a card's height may have further to go."""
 _PLAIN_EDGE, _FAINTEST_EDGE = 40, 3
 """Steps in brightness, of 255."""
@@ -29,7 +29,7 @@ def outlined(cards: list[Laid], picture: Pyramid) -> list[Laid]:
     if clear:
         guessed = np.array([_quadrilateral(faces[card]) for card in clear])
         traced = _traced(guessed, picture)
-        if np.abs(traced - guessed).max() > _ASTRAY * clear[0].shape.height:
+        if np.abs(traced - guessed).max() > _RETRACE_SHIFT * clear[0].shape.height:
             traced = _traced(traced, picture)
         for card, edges in zip(clear, traced, strict=True):
             faces[card] = replace(faces[card], edges=edges)
@@ -44,7 +44,7 @@ def paper_of(picture: Pyramid, face: Shape) -> Vector:
 
 def _like(card: Laid, whole: list[Laid]) -> Laid:
     """A card placed by its indices, with the proportions of those that show both their ends."""
-    models = [m for m in whole if abs(m.shape.height / card.shape.height - 1) < _ALIKE]
+    models = [m for m in whole if abs(m.shape.height / card.shape.height - 1) < _HEIGHT_TOLERANCE]
     if not models:
         return card
     width, height, across, along = median_of([_proportions(model) for model in models])
@@ -89,16 +89,18 @@ def _quadrilateral(card: Laid) -> Vector:
 
 def _lines() -> tuple[Vector, Vector]:
     """Every line near a side, as its offsets at both corners, and as weights on the samples."""
-    steps = np.arange(-_REACH + 1, _REACH - 0.9, 0.5)
+    steps = np.arange(-_SEARCH_MM + 1, _SEARCH_MM - 0.9, 0.5)
     ends = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2)
-    ends = ends[np.abs(ends[:, 0] - ends[:, 1]) <= _REACH + 3]
+    ends = ends[np.abs(ends[:, 0] - ends[:, 1]) <= _SEARCH_MM + 3]
     offsets = ends[:, :1] + (ends[:, 1:] - ends[:, :1]) * _ALONG
-    weights = np.maximum(1 - np.abs(offsets[..., None] - np.arange(-_REACH + 0.5, _REACH)), 0)
+    weights = np.maximum(
+        1 - np.abs(offsets[..., None] - np.arange(-_SEARCH_MM + 0.5, _SEARCH_MM)), 0
+    )
     return ends, (weights.reshape(len(ends), -1).T / len(_ALONG)).astype(np.float32)
 
 
 _ENDS, _WEIGHTS = _lines()
-_LIKELY = np.exp(-(_ENDS**2).mean(axis=1) / 40)
+_LINE_PRIOR = np.exp(-(_ENDS**2).mean(axis=1) / 40)
 
 
 def _traced(corners: Vector, picture: Pyramid) -> Vector:
@@ -108,7 +110,7 @@ def _traced(corners: Vector, picture: Pyramid) -> Vector:
     millimetre = lengths.max(axis=1, keepdims=True) / CARD_MM
     outwards = sides[..., ::-1] * (1, -1) / lengths * millimetre
     places = corners[:, :, None] + sides[:, :, None] * _ALONG[:, None]
-    offsets = np.arange(-_REACH, _REACH + 1)[:, None]
+    offsets = np.arange(-_SEARCH_MM, _SEARCH_MM + 1)[:, None]
     points = places[..., None, :] + outwards[:, :, None, None] * offsets
     rows = points.reshape(len(corners) * 4, -1, 2)
     colours = picture.colours(rows, 1 / float(millimetre.mean()))
@@ -119,7 +121,7 @@ def _traced(corners: Vector, picture: Pyramid) -> Vector:
     falls = np.sqrt(np.clip(np.maximum(falls, -falls / 4), 0, _PLAIN_EDGE)) * picture.holds(
         points[..., 1:, :]
     )
-    scores = falls.reshape(len(corners), 4, -1) @ _WEIGHTS * _LIKELY
+    scores = falls.reshape(len(corners), 4, -1) @ _WEIGHTS * _LINE_PRIOR
     found = scores.max(axis=2, keepdims=True) > np.sqrt(_FAINTEST_EDGE)
     moves = _ENDS[scores.argmax(axis=2)] * found
     ending = np.roll(outwards * moves[..., 1:], 1, axis=1)

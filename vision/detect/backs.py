@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from cheney.models import shapes
-from cheney.vision.detect.locate import LEAST_BOX, Box, sigmoid
+from cheney.vision.detect.locate import MIN_BOX_SCORE, Box, sigmoid
 from cheney.vision.detect.read import ReaderNetwork, run_reader, softmax
 from cheney.vision.geometry import CARD_ASPECT, Shape, length, median_of, rightwards
 from cheney.vision.pyramid import Pyramid
 
-_BACK, _DOUBLED, _VOUCHED = 0.45, 0.55, 0.3
+_BACK_SCORE, _DOUBLED, _VOUCHED = 0.45, 0.55, 0.3
 _SAME_SIZE, _OTHER_SIZE = 0.12, 0.2
 """Shares by which a box differs from the nearest faces in width or in height."""
-_GLANCES = np.array([1, -1, 0.9, -0.9]) * shapes.BOX_AS_INDEX
-_USUALLY_A_BACK = 2.0
+_CROP_SCALES = np.array([1, -1, 0.9, -0.9]) * shapes.BOX_AS_INDEX
+_TRAINING_PRIOR = 2.0
 """The log-odds that a box in the reader's training holds a back."""
 
 
@@ -24,16 +24,16 @@ def examined(network: ReaderNetwork, pyramid: Pyramid, boxes: list[Box]) -> list
     backs = [
         box
         for box in boxes
-        if box.face_down and box.score > LEAST_BOX and pyramid.holds(box.shape.points()).all()
+        if box.face_down and box.score > MIN_BOX_SCORE and pyramid.holds(box.shape.points()).all()
     ]
     crops = [
         pyramid.upright(box.shape.middle, box.shape.up * box.shape.height * way, shapes.CROP_SIZE)
         for box in backs
-        for way in _GLANCES
+        for way in _CROP_SCALES
     ]
     odds = (
         run_reader(network, crops)[0][:, shapes.BACKS_ODDS]
-        .reshape(-1, len(_GLANCES), 3)
+        .reshape(-1, len(_CROP_SCALES), 3)
         .mean(axis=1)
     )
     # What the picture's edge cuts is more often a mat or a sheet of paper.
@@ -43,7 +43,7 @@ def examined(network: ReaderNetwork, pyramid: Pyramid, boxes: list[Box]) -> list
         if b not in backs
     ]
     for box, (none, one, two) in zip(backs, softmax(odds) + 1e-6, strict=True):
-        evidence = np.clip(np.log((one + two) / none) - _USUALLY_A_BACK, -2, 1.5)
+        evidence = np.clip(np.log((one + two) / none) - _TRAINING_PRIOR, -2, 1.5)
         score = sigmoid(np.log(box.score / (1.001 - box.score)) + 0.5 * evidence)
         doubled = two > _DOUBLED * (one + two)
         kept.append(replace(box, score=float(score), doubled=doubled, vouched=none < _VOUCHED))
@@ -62,7 +62,7 @@ def backs_among(boxes: list[Box], faces: list[Shape]) -> list[tuple[Shape, float
         if box.vouched and sizes and sizes[0] - sizes[1] > 1.4 * _OTHER_SIZE:
             box = replace(box, doubled=True)
         off = max(map(abs, sizes), default=_SAME_SIZE)
-        least = LEAST_BOX if box.vouched and off < _SAME_SIZE else _BACK
+        least = MIN_BOX_SCORE if box.vouched and off < _SAME_SIZE else _BACK_SCORE
         if box.score < least or (not box.vouched and max(sizes, default=0) > _OTHER_SIZE):
             continue
         # The side of a deck, or a pair seen again, is no further card.

@@ -13,7 +13,7 @@ _COURT, _JOKER, _NO_FACE = (shapes.BODIES.index(body) for body in ("court", "jok
 _BODY_OF_RANK = np.minimum(np.arange(13), _COURT)
 _COURT_PRIOR = 6
 """How many times as common a court is, in training, as any one number of pips."""
-_LEAST_RANK, _LEAST_SUIT = 0.005, 0.04
+_MIN_RANK, _MIN_SUIT = 0.005, 0.04
 """Some decks print pictures for pips, so a body may only weaken a clear index, never undo it."""
 
 
@@ -55,6 +55,6 @@ def _body(output: Vector) -> Body:
     shown, suits = softmax(output[shapes.BODY_ODDS]), softmax(output[shapes.SUIT_ODDS])
     fits = shown[:_NO_FACE] + shown[_NO_FACE] / len(shown)
     fits[_COURT] /= _COURT_PRIOR
-    fits = np.maximum(fits / fits.max(), _LEAST_RANK)
-    cards = np.outer(np.maximum(suits / suits.max(), _LEAST_SUIT), fits[_BODY_OF_RANK])
+    fits = np.maximum(fits / fits.max(), _MIN_RANK)
+    cards = np.outer(np.maximum(suits / suits.max(), _MIN_SUIT), fits[_BODY_OF_RANK])
     return Body(np.append(cards, fits[_JOKER]), float(shown[_JOKER]), float(1 - shown[_NO_FACE]))

@@ -15,11 +15,11 @@ from cheney.vision.plane import inverse, project
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.table import Frame
 
-_LARGEST = 1280, 512
+_MAX_VIEW_SIZE = 1280, 512
 """The most that the checker is given, in its pixels: nine cards along, and three and a half up."""
-_FINER = 4
+_SUBPIXEL_BITS = 4
 """Bits of a pixel to which marks are drawn."""
-_COARSER, _GREY = 4, 128
+_EDGE_MAP_STRIDE, _GREY = 4, 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,9 @@ def check(
     """Check the rectangle round some points. It is turned so that `up` is up, and magnified."""
     axes = np.array([rightwards(up), -up]) * zoom
     low, high = (points @ axes.T).min(axis=0), (points @ axes.T).max(axis=0)
-    sides = np.minimum(np.ceil((high - low) / shapes.LOCATOR_STEP) * shapes.LOCATOR_STEP, _LARGEST)
+    sides = np.minimum(
+        np.ceil((high - low) / shapes.LOCATOR_STEP) * shapes.LOCATOR_STEP, _MAX_VIEW_SIZE
+    )
     onto = np.vstack([np.column_stack([axes, (sides - low - high) / 2]), (0, 0, 1)])
     pixels, beyond = view_of(picture, onto, (int(sides[0]), int(sides[1])))
     ((odds,),) = network(marked(brightened(pixels), marks.through(onto), beyond)[None])
@@ -76,8 +78,8 @@ def view_of(
 ) -> tuple[Frame, NDArray[np.bool_]]:
     """The picture through a homography, and a coarser map of what lies beyond its edge."""
     place = inverse(onto)
-    squares = np.indices(np.floor_divide(size, _COARSER).tolist()).T + 0.5
-    beyond = ~picture.holds(project(place, squares * _COARSER))
+    squares = np.indices(np.floor_divide(size, _EDGE_MAP_STRIDE).tolist()).T + 0.5
+    beyond = ~picture.holds(project(place, squares * _EDGE_MAP_STRIDE))
     return picture.cut(place, size, cv2.BORDER_CONSTANT), beyond
 
 
@@ -89,10 +91,10 @@ def marked(pixels: Frame, marks: Marks, beyond: NDArray[np.bool_]) -> Frame:
     cards = np.zeros(pixels.shape[:2], np.uint8)
     indices = cv2.resize(beyond * np.uint8(_GREY), cards.shape[::-1])
     for outline in _fixed(marks.outlines):
-        cv2.fillConvexPoly(cards, outline, 255, shift=_FINER)
-    cv2.polylines(indices, _fixed(marks.indices), False, 255, 3, shift=_FINER)
+        cv2.fillConvexPoly(cards, outline, 255, shift=_SUBPIXEL_BITS)
+    cv2.polylines(indices, _fixed(marks.indices), False, 255, 3, shift=_SUBPIXEL_BITS)
     return np.asarray(cv2.merge([pixels, cards, indices]), np.uint8)
 
 
 def _fixed(points: Vector) -> Sequence[NDArray[np.int32]]:
-    return list(((points - 0.5).clip(-9999, 9999) * 2**_FINER).astype(np.int32))
+    return list(((points - 0.5).clip(-9999, 9999) * 2**_SUBPIXEL_BITS).astype(np.int32))

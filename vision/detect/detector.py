@@ -18,7 +18,7 @@ from cheney.vision.detect.read import CARDS
 from cheney.vision.geometry import Vector
 from cheney.vision.pyramid import Pyramid
 
-_LEAST_SCORE, _SAME_BOX = 0.25, 0.5
+_MIN_SCORE, _SAME_BOX = 0.25, 0.5
 _USUAL_SIDE, _PADDING = 640, 114
 
 
@@ -63,7 +63,7 @@ class Detector:
                 f"{self._path} does not run as a detector: export it with Ultralytics, batch=1"
             ) from error
         rectangles = np.column_stack([boxes[:, :2] - boxes[:, 2:] / 2, boxes[:, 2:]]).tolist()
-        kept = cv2.dnn.NMSBoxes(rectangles, scores.max(axis=1).tolist(), _LEAST_SCORE, _SAME_BOX)
+        kept = cv2.dnn.NMSBoxes(rectangles, scores.max(axis=1).tolist(), _MIN_SCORE, _SAME_BOX)
         return [
             Detection((boxes[n, :2] - (left, top)) / zoom, boxes[n, 2:] / zoom, scores[n])
             for n in kept
@@ -89,7 +89,7 @@ class Detector:
             raise self._refusal(f"an export whose output has the shape {outputs[0].shape}")
         if 0 < rows[:, :4].max(initial=0) < 2:
             raise self._refusal("an export whose boxes are not in pixels, such as RT-DETR")
-        found = scores.max(axis=1) > _LEAST_SCORE
+        found = scores.max(axis=1) > _MIN_SCORE
         rows, scores, boxes = rows[found], scores[found], rows[found, :4]
         if output.shape[1] == 6 + extra and not oriented:
             boxes = np.hstack([(boxes[:, :2] + boxes[:, 2:]) / 2, boxes[:, 2:] - boxes[:, :2]])

@@ -18,9 +18,9 @@ from cheney.vision.table import Frame
 Region = tuple[float, float, float, float]
 """Left, top, right and bottom, in the coordinates of a pyramid."""
 
-_LEAST_HEAT, LEAST_BOX = 0.13, 0.2
-_MOST_SPOTS, _MOST_BOXES = 260, 700
-_SAME_BOX, _FILLED = 0.62, 0.75
+_MIN_HEAT, MIN_BOX_SCORE = 0.13, 0.2
+_MAX_SPOTS, _MAX_BOXES = 260, 700
+_NMS_OVERLAP, _MIN_CARD_SURFACE = 0.62, 0.75
 _BRIGHT_ENOUGH = 170
 
 
@@ -94,7 +94,7 @@ class Look:
         """The same findings in another plane's coordinates, less any at its horizon."""
         if plane is self.plane:
             return self
-        move = plane.back @ self.plane.onto
+        move = plane.to_flat @ self.plane.to_pixels
         corners = np.array([box.shape.corners for box in self.boxes]).reshape(-1, 4, 2)
         near = [
             np.asarray(plane.bears(self.plane.shown(points)).all(axis=1))
@@ -106,7 +106,7 @@ class Look:
             spots=moved_spots(list(spots), move),
             boxes=[replace(box, shape=moved_shape(box.shape, move)) for box in boxes],
             plane=plane,
-            grid=self.grid @ self.plane.back @ plane.onto,
+            grid=self.grid @ self.plane.to_flat @ plane.to_pixels,
             wider=self.wider and replace(self.wider, spots=[], boxes=[]).on(plane),
         )
 
@@ -174,7 +174,7 @@ def locate(network: RunNetwork, pyramid: Pyramid, region: Region, zoom: float) -
     grid = np.array([[zoom, 0, -origin[0] * zoom], [0, zoom, -origin[1] * zoom], [0, 0, 1]])
     grid[:2] /= shapes.CELL
     look = Look(spots, [], zoom, pyramid.plane, grid, maps[shapes.SURFACE], maps[shapes.COVER])
-    return replace(look, boxes=borne_out(_boxes(boxes, origin, zoom), look, _FILLED))
+    return replace(look, boxes=borne_out(_boxes(boxes, origin, zoom), look, _MIN_CARD_SURFACE))
 
 
 def borne_out(boxes: list[Box], look: Look, enough: float) -> list[Box]:
@@ -187,7 +187,7 @@ def borne_out(boxes: list[Box], look: Look, enough: float) -> list[Box]:
     kept = []
     for box, share in zip(boxes, (shown / np.maximum(in_view, 1)).tolist(), strict=True):
         score = box.score * min(share / enough, 1)
-        if score > LEAST_BOX:
+        if score > MIN_BOX_SCORE:
             kept.append(Box(box.shape, box.face_down, score))
     return kept
 
@@ -222,8 +222,8 @@ def brightened(pixels: Frame) -> Frame:
 def _spots(maps: NDArray[np.float32], origin: Vector, zoom: float) -> list[Spot]:
     """Every warm cell votes for an index; votes for the same place are one spot."""
     heat = sigmoid(maps[shapes.HEAT])
-    rows, columns = np.nonzero(heat > _LEAST_HEAT)
-    order = np.argsort(-heat[rows, columns])[: _MOST_SPOTS * 5]
+    rows, columns = np.nonzero(heat > _MIN_HEAT)
+    order = np.argsort(-heat[rows, columns])[: _MAX_SPOTS * 5]
     rows, columns = rows[order], columns[order]
     votes, scores = maps[:, rows, columns].T.astype(float), heat[rows, columns]
     cell = shapes.CELL / zoom
@@ -232,7 +232,7 @@ def _spots(maps: NDArray[np.float32], origin: Vector, zoom: float) -> list[Spot]
     spots: list[Spot] = []
     waiting = np.ones(len(votes), bool)
     for n in range(len(votes)):
-        if waiting[n] and len(spots) < _MOST_SPOTS:
+        if waiting[n] and len(spots) < _MAX_SPOTS:
             apart = centres - centres[n]
             waiting &= np.hypot(apart[:, 0], apart[:, 1]) > 0.36 * heights[n]
             up = unit(votes[n, shapes.UP]) * heights[n]
@@ -243,12 +243,12 @@ def _spots(maps: NDArray[np.float32], origin: Vector, zoom: float) -> list[Spot]
 
 def _boxes(outputs: NDArray[np.float32], origin: Vector, zoom: float) -> list[Box]:
     scores = outputs[4:-1].max(axis=0)
-    likely = np.nonzero((scores > LEAST_BOX) & (outputs[2:4].min(axis=0) > 4))[0]
-    likely = likely[np.argsort(-scores[likely])[:_MOST_BOXES]]
+    likely = np.nonzero((scores > MIN_BOX_SCORE) & (outputs[2:4].min(axis=0) > 4))[0]
+    likely = likely[np.argsort(-scores[likely])[:_MAX_BOXES]]
     rows = outputs[:, likely].T.tolist()
     turned = [((x, y), (w, h), math.degrees(turn)) for x, y, w, h, *_, turn in rows]
     boxes = []
-    for n in cv2.dnn.NMSBoxesRotated(turned, scores[likely].tolist(), 0, _SAME_BOX):
+    for n in cv2.dnn.NMSBoxesRotated(turned, scores[likely].tolist(), 0, _NMS_OVERLAP):
         x, y, width, height, *classes, turn = rows[n]
         along = np.array([math.cos(turn), math.sin(turn)])
         up = along if width > height else rightwards(along)

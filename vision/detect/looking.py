@@ -14,17 +14,17 @@ from cheney.vision.geometry import Vector, length, median_of
 from cheney.vision.plane import LEVEL, Plane, distortion, fit_plane, is_alike
 from cheney.vision.pyramid import Pyramid
 
-_FIRST_LOOK, _CLOSEST_LOOK = 230_000, 1_100_000
+_FIRST_LOOK_PIXELS, _MAX_LOOK_PIXELS = 230_000, 1_100_000
 """Pixels that the locator is given."""
 _EASY_CARD, _PLAIN_CARD, _SMALL_CARD, _LARGE_CARD = 125, 88, 68, 235
 """Card heights as the locator sees them."""
-_MOST_ZOOM, _GLANCE, _STEP_BACK = 2.0, 0.69, 0.42
-_PLAIN, _CLEAR, _GLIMPSED = 0.85, 0.7, 0.4
+_MAX_ZOOM, _GLANCE_ZOOM, _FAR_ZOOM = 2.0, 0.69, 0.42
+_HIGH_SCORE, _FAIR_SCORE, _LOW_SCORE = 0.85, 0.7, 0.4
 _SLANTED = 1.25
 """The distortion from which a card is looked at again from above: a tilt of 37°."""
-_A_SPECK = -3
+_SPECK_LOG_ODDS = -3
 """The log-odds of card at which an empty picture's likeliest place is looked at closely."""
-_MOST_LOOKS = 3
+_MAX_LOOKS = 3
 _HELD_UP = 0.85
 """From a card's middle to the top of its index is about 0.5 of its height; this is too far."""
 _OUTWARDS = np.linspace(0.6, 4.2, 19)
@@ -44,7 +44,7 @@ def look_from_above(
     kept = before
     first = look = _look_at_all(network, pyramid, last_card)
     look = look if card_height(look) else _look_at_speck(network, pyramid, look)
-    for n in range(_MOST_LOOKS + 1):
+    for n in range(_MAX_LOOKS + 1):
         seen_from, card = look.plane, card_height(look)
         # What is made of tiny cards, or of an index on no face, is too rough to tilt a plane by.
         if before and card and _clearness(look) and (n or card * look.zoom > 0.7 * _SMALL_CARD):
@@ -56,14 +56,14 @@ def look_from_above(
         if before and look.plane is not before:
             look = look.on(before)
             card = card_height(look)
-        if not card or n == _MOST_LOOKS:
+        if not card or n == _MAX_LOOKS:
             break
-        slant = distortion(seen_from.back @ look.plane.onto, _middle(look))
-        small = card * look.zoom < _SMALL_CARD and look.zoom < _MOST_ZOOM
-        if slant < _SLANTED and not (small and (not n or _clearness(look) > _GLIMPSED)):
+        slant = distortion(seen_from.to_flat @ look.plane.to_pixels, _middle(look))
+        small = card * look.zoom < _SMALL_CARD and look.zoom < _MAX_ZOOM
+        if slant < _SLANTED and not (small and (not n or _clearness(look) > _LOW_SCORE)):
             break
         closer = _look_at_cards(network, pyramid, look, card, choosy=n > 0)
-        if _clearness(look) > _PLAIN and _clearness(closer) < _CLEAR:
+        if _clearness(look) > _HIGH_SCORE and _clearness(closer) < _FAIR_SCORE:
             break
         look = closer
     if kept and kept is not LEVEL and is_alike(kept, look.plane, _middle(look)):
@@ -94,11 +94,15 @@ def _landmarks(look: Look, spots: list[Spot]) -> Vector:
 def held_up(first: Look, look: Look) -> Look | None:
     """What the first look found of cards that are far too large to lie in the others' plane."""
     card = card_height(look)
-    if not card or look.plane is LEVEL or distortion(look.plane.onto, _middle(look)) < _SLANTED:
+    if (
+        not card
+        or look.plane is LEVEL
+        or distortion(look.plane.to_pixels, _middle(look)) < _SLANTED
+    ):
         return None
     top, _, middle = look.plane.flat(marks_of(first.spots)).swapaxes(0, 1)
     large = np.linalg.norm(top - middle, axis=1) > _HELD_UP * card
-    spots = [spot for spot in compress(first.spots, large) if spot.score > _GLIMPSED]
+    spots = [spot for spot in compress(first.spots, large) if spot.score > _LOW_SCORE]
     if not spots:
         return None
     middles = np.array([spot.middle for spot in spots])
@@ -116,21 +120,21 @@ def look_again(network: RunNetwork, pyramid: Pyramid, look: Look, points: Vector
 def _look_at_all(network: RunNetwork, pyramid: Pyramid, last_card: float | None = None) -> Look:
     """The whole picture, from further off if its cards are too large to be taken in."""
     whole = 0, 0, pyramid.width, pyramid.height
-    zoom = min(math.sqrt(_FIRST_LOOK / (pyramid.width * pyramid.height)), _MOST_ZOOM)
+    zoom = min(math.sqrt(_FIRST_LOOK_PIXELS / (pyramid.width * pyramid.height)), _MAX_ZOOM)
     look = None
     # Most cards are large enough in half the pixels, which take half the time.
-    if not last_card or last_card * zoom * _GLANCE > _PLAIN_CARD:
-        glance = min(zoom * _GLANCE, _EASY_CARD * 1.2 / (last_card or 1))
+    if not last_card or last_card * zoom * _GLANCE_ZOOM > _PLAIN_CARD:
+        glance = min(zoom * _GLANCE_ZOOM, _EASY_CARD * 1.2 / (last_card or 1))
         look = locate(network, pyramid, whole, glance)
         tall = card_height(look) or 0
-        if _clearness(look) > _PLAIN and _PLAIN_CARD < tall * glance < _LARGE_CARD:
+        if _clearness(look) > _HIGH_SCORE and _PLAIN_CARD < tall * glance < _LARGE_CARD:
             return look
-        if _clearness(look) < _CLEAR or tall * zoom < _LARGE_CARD:
+        if _clearness(look) < _FAIR_SCORE or tall * zoom < _LARGE_CARD:
             look = None
     look = look or locate(network, pyramid, whole, zoom)
-    if _clearness(look) < _CLEAR:  # a huge card's pips pass for small cards, or for nothing
-        far = locate(network, pyramid, whole, zoom * _STEP_BACK)
-        if _best_card(far) > max(_best_card(look) + 0.1, _CLEAR / 2):
+    if _clearness(look) < _FAIR_SCORE:  # a huge card's pips pass for small cards, or for nothing
+        far = locate(network, pyramid, whole, zoom * _FAR_ZOOM)
+        if _best_card(far) > max(_best_card(look) + 0.1, _FAIR_SCORE / 2):
             look = far
     card = card_height(look)
     if card and card * look.zoom > _LARGE_CARD:
@@ -140,12 +144,12 @@ def _look_at_all(network: RunNetwork, pyramid: Pyramid, last_card: float | None 
 
 def _look_at_speck(network: RunNetwork, pyramid: Pyramid, look: Look) -> Look:
     """Cards may be too small to be seen at all: try the likeliest place, then all round it."""
-    if look.surface.max() < _A_SPECK:
+    if look.surface.max() < _SPECK_LOG_ODDS:
         return look
     speck = look.cells(look.surface, look.surface.max() - 1e-3)[:1]
     closer = _look_at(network, pyramid, look, speck, 64 / look.zoom, 3 * look.zoom)
     card = card_height(closer)
-    if not card or _surest(closer) < _CLEAR:
+    if not card or _surest(closer) < _FAIR_SCORE:
         return look
     return _look_at(network, pyramid, look, speck, _REACH * card, closer.zoom)
 
@@ -154,7 +158,7 @@ def _look_at_cards(
     network: RunNetwork, pyramid: Pyramid, look: Look, card: float, choosy: bool
 ) -> Look:
     """Look again, from above, where a look found anything, or if `choosy`, anything likely."""
-    least = _GLIMPSED if choosy else 0.2
+    least = _LOW_SCORE if choosy else 0.2
     spots = [
         (spot.centre, 2 * spot.middle - spot.centre) for spot in look.spots if spot.score > least
     ]
@@ -163,7 +167,7 @@ def _look_at_cards(
     ]
     points = np.vstack([look.cells(look.surface, 2 * choosy), *spots, *corners])
     if look.plane is not LEVEL:  # towards the horizon, a speck of the picture is yards of table
-        sure = [spot.middle for spot in look.spots if spot.score > _CLEAR]
+        sure = [spot.middle for spot in look.spots if spot.score > _FAIR_SCORE]
         middle = _middle(look)
         reach = max(_REACH * card, *(length(at - middle) + card for at in sure), 0)
         points = points[np.linalg.norm(points - middle, axis=1) < min(reach, 2 * _REACH * card)]
@@ -183,16 +187,16 @@ def _look_at(
         size = pyramid.width, pyramid.height
         low = np.clip(low, 0, np.subtract(size, 1))
         high = np.clip(high, low + 1, size)
-    zoom = min(zoom, math.sqrt(_CLOSEST_LOOK / np.prod(high - low)), _MOST_ZOOM)
+    zoom = min(zoom, math.sqrt(_MAX_LOOK_PIXELS / np.prod(high - low)), _MAX_ZOOM)
     new = locate(network, pyramid.through(turned), (*low, *high), zoom).on(look.plane)
     # From close up, a patch of floor or cloth can pass for a back.
-    return replace(new, boxes=borne_out(new.boxes, look, _GLIMPSED), wider=look)
+    return replace(new, boxes=borne_out(new.boxes, look, _LOW_SCORE), wider=look)
 
 
 def _with_backs_of(wider: Look, boxes: list[Box]) -> list[Box]:
     """The boxes, with a say for a wider look's clear backs, which may pass for cloth close up."""
     boxes = list(boxes)
-    for back in (box for box in wider.boxes if box.face_down and box.score > _CLEAR):
+    for back in (box for box in wider.boxes if box.face_down and box.score > _FAIR_SCORE):
         same = [box for box in boxes if box.shape.overlap(back.shape) > 0.45]
         best = max(same, key=lambda box: box.score, default=replace(back, score=0))
         if best.face_down and best.score < back.score:
@@ -207,7 +211,7 @@ def _along(points: Vector, plane: Plane) -> Plane:
         return plane
     turn = math.radians((cv2.minAreaRect(points.astype(np.float32))[2] + 45) % 90 - 45)
     cos, sin = math.cos(turn), math.sin(turn)
-    return Plane(plane.onto @ np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]))
+    return Plane(plane.to_pixels @ np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]))
 
 
 def _middle(look: Look) -> Vector:

@@ -27,7 +27,7 @@ _MIRROR_PRIOR = 2.6
 """Undoes the share of mirrored crops in training, which leaves a likelihood ratio."""
 _SURE = 0.98
 _FAINT = 0.3
-_GLANCES = ((1, 0), (0.88, 0.06), (1.12, -0.06))
+_RETRY_CROPS = ((1, 0), (0.88, 0.06), (1.12, -0.06))
 """The sizes and turns at which a doubtful index is read again."""
 _BATCH = 32
 
@@ -65,9 +65,9 @@ class IndexReader:
         doubtful = [n for n, reading in enumerate(readings) if _deserves_another_look(reading)]
         if not doubtful:
             return readings
-        glances = [glance for n in doubtful for glance in _glances(readings[n].spot)]
-        again = self._run(pyramid, glances).reshape(len(doubtful), len(_GLANCES), -1)
-        mean = (outputs[doubtful] + again.sum(axis=1)) / (len(_GLANCES) + 1)
+        glances = [glance for n in doubtful for glance in _retry_crops(readings[n].spot)]
+        again = self._run(pyramid, glances).reshape(len(doubtful), len(_RETRY_CROPS), -1)
+        mean = (outputs[doubtful] + again.sum(axis=1)) / (len(_RETRY_CROPS) + 1)
         for n, reading in zip(
             doubtful, self._readings([readings[n].spot for n in doubtful], mean), strict=True
         ):
@@ -140,8 +140,8 @@ def _deserves_another_look(reading: IndexReading) -> bool:
     return bool(reading.genuine * reading.odds.max() < _SURE)
 
 
-def _glances(spot: Spot) -> list[Spot]:
-    return [replace(spot, up=_turned(spot.up, turn) * size) for size, turn in _GLANCES]
+def _retry_crops(spot: Spot) -> list[Spot]:
+    return [replace(spot, up=_turned(spot.up, turn) * size) for size, turn in _RETRY_CROPS]
 
 
 def _turned(up: Vector, turn: float) -> Vector:
