@@ -29,7 +29,7 @@ _COVERED = -1.0
 """The mean log-odds from which a card's place is taken to be under a hand or an object."""
 _TRACE = -1.5
 """The log-odds of a stray face that suffice where its index could not have been seen."""
-_TELLING_SHARE = 0.05
+_TELLING_SHARE = 0.06
 """The share of a card that the checker needs in view."""
 _RIM = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 5), (0.56, 0.66, -0.56, -0.66)), -1)
 """Two lines of points just above a card and two just below, in its widths and heights."""
@@ -62,8 +62,8 @@ def row_doubts(checker: RunNetwork, survey: Survey, row: list[Laid]) -> tuple[Do
     maps = check_row(checker, survey, line.cards, line.slots + round_indices, line.fanned)
     stray = _stray_face(line, maps, picture)
     if line.fanned:
-        covered = _next_index_is_covered(line, maps)
-        cut = _next_index_is_off(line, maps, picture)
+        hidden = _next_index_is_hidden(line, maps, picture)
+        covered, cut = hidden is Doubt.COVERED, hidden is Doubt.OFF_PICTURE
     else:
         covered = _end_is_covered(line, maps, survey) or _side_is_covered(line, maps, survey)
         cut = _end_card_is_cut(line, picture)
@@ -126,31 +126,33 @@ def _stray_face(line: _Line, maps: CheckerMaps, picture: Pyramid) -> Doubt | Non
     return Doubt.OFF_PICTURE if at_edge else Doubt.TUCKED
 
 
-def _next_index_is_covered(line: _Line, maps: CheckerMaps) -> bool:
-    """Whether a hand or an object lies over the place of a further index. A grip is far from it.
+def _next_index_is_hidden(line: _Line, maps: CheckerMaps, picture: Pyramid) -> Doubt | None:
+    """Whether a further card's index would be out of sight, with too little else to rule it out.
 
-    Fingers, a face or a sleeve behind the fan hide nothing. What is in front either laps over the
-    end card too, or leaves a trace of the further card in view.
+    A grip is far from that place. A face or a sleeve that goes on above the fan is behind it.
     """
     ends = line.cards[0], line.cards[-1]
     for end, slot, index in zip(ends, line.slots, line.next_indices, strict=True):
-        if sigmoid(maps.at(shapes.THING, index.points())).mean() > 0.4:
-            upper = end.points()[(end.points() - end.middle) @ end.up > 0]
-            laps = (maps.at(shapes.THING, upper) > 0).mean() > 0.05
-            if laps or maps.at(shapes.STRAY, slot.points()).max() > _TRACE:
-                return True
-    return False
+        off = picture.holds(index.points()).mean() < 0.5
+        if not off and sigmoid(maps.at(shapes.THING, index.points())).mean() < 0.4:
+            continue
+        points = slot.points()
+        clear = bare(points, line.cards) & picture.holds(points)
+        clear &= maps.at(shapes.THING, points) < 0
+        on_the_fan = not bare(index.middle[None], line.cards)[0]
+        behind = not off and _goes_on_above(end, index, picture)
+        traced = maps.at(shapes.STRAY, points).max() > _TRACE
+        if traced or (on_the_fan and not off) or (clear.mean() < _TELLING_SHARE and not behind):
+            return Doubt.OFF_PICTURE if off else Doubt.COVERED
+    return None
 
 
-def _next_index_is_off(line: _Line, maps: CheckerMaps, picture: Pyramid) -> bool:
-    """Whether the picture ends before a further index, and too little shows to rule it out."""
-    for slot, index in zip(line.slots, line.next_indices, strict=True):
-        if picture.holds(index.points()).mean() < 0.5:
-            points = slot.points()
-            in_view = (bare(points, line.cards) & picture.holds(points)).mean()
-            if in_view < _TELLING_SHARE or maps.at(shapes.STRAY, points).max() > _TRACE:
-                return True
-    return False
+def _goes_on_above(end: Shape, index: Shape, picture: Pyramid) -> bool:
+    """Whether what shows at a place beside an end card also shows just above that card."""
+    side = np.sign((index.middle - end.middle) @ rightwards(end.up))
+    above = end.middle + 0.6 * end.height * end.up + side * end.width / 4 * rightwards(end.up)
+    there, here = picture.colours(np.array([[above, index.middle]]), 20 / end.height)[0]
+    return bool(np.abs(there.astype(int) - here).max() < 16)
 
 
 def _end_is_covered(line: _Line, maps: CheckerMaps, survey: Survey) -> bool:

@@ -55,7 +55,7 @@ def test_a_band_over_an_end_index_leaves_no_row_of_four(recogniser, end, width):
 def test_an_arm_behind_the_fan_hides_nothing(recogniser):
     layout = fan(ROW)
     picture = scene(layout)
-    behind = limb(scene([]), point(layout[0], -0.1, -1), point(layout[0], -0.1, 3), 170)
+    behind = limb(scene([]), point(layout[0], 0.1, -1), point(layout[0], 0.1, 3), 260)
     for placed in layout:
         cv2.fillConvexPoly(behind, np.int32(placed.outline()), FELT)
     arm = (behind == SKIN).all(axis=2)
