@@ -41,6 +41,8 @@ class CheckerBatches:
         views = [view for shard in self._shards.values() for view in shard]
         self._composed = [view for view in views if not view.real]
         self._real = [view for view in views if view.real]
+        # It misses paper on a pale table most, so views with an object count twice.
+        self._composed += [view for view in self._composed if (view.kinds == OTHER).any()]
 
     def batch(self, chance: Chance) -> dict[str, Tensor]:
         """Marked views, the maps that are wanted of them, and the weight of each cell."""

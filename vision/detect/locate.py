@@ -168,7 +168,7 @@ def locate(network: RunNetwork, pyramid: Pyramid, region: Region, zoom: float) -
     pixels, origin = _view(pyramid, region, zoom)
     padding = [-side % shapes.LOCATOR_STEP for side in pixels.shape[:2]]
     padded = cv2.copyMakeBorder(pixels, 0, padding[0], 0, padding[1], cv2.BORDER_CONSTANT)
-    (boxes,), (maps,) = network(padded[None])
+    (boxes,), (maps,) = network(np.asarray(padded, np.uint8)[None])
     maps = maps[:, : -(-len(pixels) // shapes.CELL), : -(-pixels.shape[1] // shapes.CELL)]
     spots = _spots(maps, origin, zoom)
     grid = np.array([[zoom, 0, -origin[0] * zoom], [0, zoom, -origin[1] * zoom], [0, 0, 1]])

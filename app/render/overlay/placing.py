@@ -85,14 +85,15 @@ def _along_rim(
         return None
     rim = min(rims, key=lambda rim: _squared(targets, rim).min(axis=1).sum())
     rim = np.roll(rim, -_squared(targets, rim).min(axis=0).argmax(), axis=0)
-    return _in_order(rim[:: len(rim) // 400 + 1], targets, tag)
+    return _in_order(rim[:: len(rim) // 250 + 1], targets, tag)
 
 
 def _in_order(rim: Vector, targets: Vector, tag: Vector) -> Vector | None:
     """The points of a rim, a tag apart, that give the shortest leads: by dynamic programming."""
     costs = _squared(targets, rim)
     order = np.argsort(costs.argmin(axis=1), kind="stable")
-    apart = (np.abs(rim[:, None] - rim) > 0.99 * tag).any(axis=2)
+    x, y = (rim / tag).T
+    apart = np.maximum(np.abs(x[:, None] - x), np.abs(y[:, None] - y)) > 0.99
     steps = np.where(np.tril(apart), 0, _NO_ROOM)
     total, previous = costs[order[0]], []
     for n in order[1:]:

@@ -51,7 +51,7 @@ def footprint_of(seen: Sighting, place: Callable[[Point], Point]) -> Footprint:
 def piles(cards: Sequence[Footprint]) -> list[list[int]]:
     """The numbers of the cards in each fan or pile. A card that lies clear is a pile of one."""
     linked = _transitive(_overlaps(cards)) | np.eye(len(cards), dtype=bool)
-    return [list(pile) for pile in dict.fromkeys(tuple(np.flatnonzero(row)) for row in linked)]
+    return [np.flatnonzero(row).tolist() for row in np.unique(linked, axis=0)]
 
 
 def covering(cards: Sequence[Footprint]) -> list[list[int]]:
