@@ -5,7 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from benchmarks.drawn import drawn_scenes
-from benchmarks.material import dev_photos, hard_photos, kept_out_photos, material_parser
+from benchmarks.material import (
+    dev_photos,
+    hard_photos,
+    kept_out_photos,
+    material_parser,
+    more_photos,
+)
 from cheney.evaluate.labels import Label
 from cheney.evaluate.tally import Tally, judge
 from cheney.round import answer
@@ -43,7 +49,12 @@ def main() -> None:
     recogniser, photos = Recogniser(models=options.models), options.material / "photos"
     print("drawn", json.dumps(score(recogniser, drawn_scenes())[0].figures()))
     every: list[Claim] = []
-    sets = {"dev": dev_photos, "hard": hard_photos, "kept out": kept_out_photos}
+    sets = {
+        "dev": dev_photos,
+        "hard": hard_photos,
+        "more": more_photos,
+        "kept out": kept_out_photos,
+    }
     jokers = []
     for name, photos_of in sets.items():
         labels = list(photos_of(photos))

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from benchmarks.cases import is_disordered, is_fanned_hand
-from benchmarks.material import dev_photos, hard_photos, material_parser
+from benchmarks.material import dev_photos, hard_photos, material_parser, more_photos
 from cheney.evaluate.labels import Label
 from cheney.evaluate.tally import Tally, judge
 from cheney.round import answer
@@ -29,8 +29,8 @@ def turned(photo: Image, degrees: float, size: float) -> Image:
 
 
 def turned_fans(photos: Path) -> Iterator[tuple[Label, Image]]:
-    """Each fan of the dev and the hard photos, at every turn and size."""
-    for label in chain(dev_photos(photos), hard_photos(photos)):
+    """Each fan of the photos that are for scoring, at every turn and size."""
+    for label in chain(dev_photos(photos), hard_photos(photos), more_photos(photos)):
         if is_fanned_hand(label):
             photo = load_picture(label.path)
             for degrees, size in product(TURNS, SIZES):

@@ -25,10 +25,10 @@ from cheney.vision.table import Doubt
 _MIN_ROW_CARDS = 3
 _FAN_STEP = 0.55
 """In card widths. Cards that are closer together than this are a fan."""
-_COVERED = -1.0
-"""The mean log-odds from which a card's place is taken to be under a hand or an object."""
-_TRACE = -1.5
-"""The log-odds of a stray face that suffice where its index could not have been seen."""
+_COVERED, _LID = -1.2, -1.0
+"""Mean log-odds of a hand or an object: over a further card's place, and over a supposed back."""
+_STRAY_IN_ROW, _STRAY_IN_FAN, _TRACE = 1.0, 0.0, -1.5
+"""Log-odds from which an unread face shows. The last suffices where its index would be hidden."""
 _TELLING_SHARE = 0.06
 """The share of a card that the checker needs in view."""
 _RIM = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 5), (0.56, 0.66, -0.56, -0.66)), -1)
@@ -119,7 +119,7 @@ def _next_place(before: Shape, end: Shape, fanned: bool) -> Shape:
 def _stray_face(line: _Line, maps: CheckerMaps, picture: Pyramid) -> Doubt | None:
     """Whether a face shows that was not read: at the picture's edge, or among the cards."""
     odds, place = maps.likeliest(shapes.STRAY)
-    if odds < 0:
+    if odds < (_STRAY_IN_FAN if line.fanned else _STRAY_IN_ROW):
         return None
     near = replace(line.cards[0], middle=place).points()
     at_edge = bare(place[None], line.cards, 0.1)[0] and not picture.holds(near).all()
@@ -186,7 +186,7 @@ def _hand_odds(look: Look, points: Vector) -> Vector:
 def _has_a_lid(row: list[Laid], maps: CheckerMaps) -> bool:
     """Whether what passed for a back is a phone, a box or a note, which may hide a card."""
     backs = (card.shape for card in row if card.face_down)
-    return any(maps.at(shapes.THING, back.points()).mean() > _COVERED for back in backs)
+    return any(maps.at(shapes.THING, back.points()).mean() > _LID for back in backs)
 
 
 def _has_gap(row: list[Laid], steps: list[float]) -> bool:
