@@ -39,6 +39,9 @@ def line_caption(line: Mapping[str, Any]) -> Caption:
         case {"correct": False, "fix": fix}:
             remedy = f"Lay {' '.join(fix)}." if fix else ""
             return Caption(ORANGE, "The row is wrong", remedy, sign="!")
+        case {"turn_over": bool(turn)}:
+            headline = "Turn the pile over" if turn else "Spread it as it lies"
+            return Caption(GOLD, headline, "", sign="✓")
         case {"consistent": True}:
             return Caption(BLUE, "Consistent", "", sign="✓")
         case {"consistent": False}:
