@@ -1,6 +1,7 @@
 """The folding trick, followed to the last pile by the real networks with no tap.
 
 Each seed is one composed performance, with a back, a table and hands that training never saw.
+No fold carries a pile beyond the grid, where the picture may end.
 Every third seed has a slip planted in it. Exits 1 if a wrong way up is ever announced.
 """
 
@@ -102,7 +103,8 @@ class Performance:
                 [
                     fold
                     for fold in folding.open_folds(self.piles)
-                    if fold.lines == 1 or (fold.lines == 2 and chance.odds(0.25))
+                    if (fold.lines == 1 or (fold.lines == 2 and chance.odds(0.25)))
+                    and set(fold.moves(self.piles).values()) <= set(CELLS)
                 ]
             )
             slides = len(self.folds) == slide_at

@@ -25,6 +25,7 @@ _PATCH = 13
 _LIKE_A_BACK = 0.62
 """A back differs from the template by less than this share of what the likest other thing does."""
 _CHANGED = 14  # grey levels
+_MIN_ARM_AREA = 0.25  # square cells
 _HAND_REACH = np.ones((9, 9), np.uint8)
 
 
@@ -81,8 +82,16 @@ class Lattice:
         for place in self.places(hands) if hands is not None else ():
             if pixel := _pixel(place):
                 covered[pixel] = overhead is None or overhead.changed[pixel]
+        if overhead and not self._has_arm(covered > 0, overhead):
+            covered[:] = 0  # it is a cloth of skin's colour, bared by a fold
         covered = np.asarray(cv2.dilate(covered, _HAND_REACH))
         return np.asarray((covered > 0) | ~self._in_picture if overhead else covered > 0)
+
+    def _has_arm(self, hands: NDArray[np.bool_], overhead: Overhead) -> bool:
+        """Whether anything reaches in: across the table round the grid, or the picture's edge."""
+        around, inner = overhead.changed & self._in_picture, round((_MARGIN - 0.4) * _CELL)
+        around[inner:-inner, inner:-inner] = False
+        return bool(around.sum() > _MIN_ARM_AREA * _CELL**2 or (hands & ~self._in_picture).any())
 
     @cached_property
     def _before(self) -> NDArray[np.float32]:
