@@ -1,14 +1,17 @@
 """A cheney command in a process of its own, as a user runs it."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from types import SimpleNamespace
 
 from tests.waiting import wait_for
+
+TIMEOUT = 180
 
 
 @contextmanager
@@ -17,7 +20,7 @@ def running(*words, program=("-m", "cheney"), python=(sys.executable,), end=sign
     command = [*python, *program, *words, "--json", "--no-browser", "--port", "0"]
     lines = []
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, process_group=0
     ) as ran:
 
         def read():
@@ -27,12 +30,17 @@ def running(*words, program=("-m", "cheney"), python=(sys.executable,), end=sign
         reader = threading.Thread(target=read)
         reader.start()
         try:
-            wait_for(lambda: lines or ran.poll() is not None)
+            wait_for(lambda: lines or ran.poll() is not None, TIMEOUT)
             assert lines, ran.stderr.read()
             yield SimpleNamespace(first=lines[0], lines=lines, process=ran)
         finally:
-            ran.send_signal(end)
+            # Ctrl-C goes to the whole group: a Windows venv's python.exe only starts the real one.
+            with suppress(ProcessLookupError):
+                os.killpg(ran.pid, end) if end == signal.SIGINT else ran.send_signal(end)
+            watchdog = threading.Timer(TIMEOUT, os.killpg, (ran.pid, signal.SIGKILL))
+            watchdog.start()
             complaints = ran.stderr.read()
             reader.join()
+            watchdog.cancel()
     assert "Traceback" not in complaints, complaints
     assert ran.returncode == 0
