@@ -33,16 +33,23 @@ def open_foreign(path: Path) -> Network:
     if kind == ".pt" and not find_spec("ultralytics"):
         raise WeightsError(f"{path} needs Ultralytics: install the train extra, or use an .onnx")
     try:
-        return Network(exported(path) if kind == ".pt" else path.read_bytes())
+        return Network(_exported_copy(path) if kind == ".pt" else path.read_bytes())
     except Exception as error:  # neither library has a narrower base for a bad file
         raise WeightsError(f"{path} cannot be opened as a model: export it again") from error
 
 
 def exported(path: Path) -> bytes:
-    """An Ultralytics checkpoint as ONNX."""
+    """An Ultralytics checkpoint as ONNX. The export passes through a file beside it."""
     os.environ.update(ULTRALYTICS_SETTINGS)
-    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
+    with contextlib.redirect_stdout(io.StringIO()):
         from ultralytics import YOLO
 
-        copy = shutil.copy(path, Path(folder, "detector.pt"))  # the export lands beside its source
-        return Path(YOLO(copy).export(format="onnx", simplify=False)).read_bytes()
+        file = Path(YOLO(path).export(format="onnx", simplify=False))
+    model = file.read_bytes()
+    file.unlink()
+    return model
+
+
+def _exported_copy(path: Path) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        return exported(Path(shutil.copy(path, Path(folder, "detector.pt"))))

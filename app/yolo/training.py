@@ -86,7 +86,7 @@ class TrainingRun:
             # Ultralytics drops an apostrophe from a path, and then looks for the file online.
             with contextlib.chdir(folder):
                 self._fit(model, checkpoint, say, at_batch)
-            return _signed(exported(checkpoint))
+                return _signed(exported(Path(checkpoint.name)))
         except (CheneyError, ImportError, MemoryError):
             raise
         except Exception as error:  # neither torch nor Ultralytics has a narrower base

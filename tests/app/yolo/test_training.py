@@ -118,6 +118,7 @@ def test_it_starts_from_an_ultralytics_architecture_or_a_checkpoint(manual):
     ran = offline(f"{TRAIN} -o first.onnx --epochs 1 --start yolo26n.yaml")
     Path("Bob's.pt").write_bytes(Path(ran.lines[0]["checkpoint"]).read_bytes())
     assert offline(f'{TRAIN} -o second.onnx --epochs 1 --start "Bob\'s.pt"').status == 0
+    assert offline('read hand.avi --weights "Bob\'s.pt"').status == 0
 
 
 def test_a_start_that_is_no_model_is_not_looked_for_online(manual):
