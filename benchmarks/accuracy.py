@@ -1,6 +1,5 @@
 """Accuracy and calibration on real photos that training never saw, and on drawn scenes."""
 
-import json
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -44,10 +43,20 @@ def score(
     return tally, claims, phantoms
 
 
+def markdown_table(columns: dict[str, dict[str, float | None]]) -> str:
+    """The figures of each set, as the model card has them."""
+    rows = [["Figure", *map(str.capitalize, columns)]]
+    for figure in next(iter(columns.values())):
+        values = (column[figure] for column in columns.values())
+        rows.append([figure, *("" if value is None else f"{value:g}" for value in values)])
+    lines = [f"| {' | '.join(row)} |" for row in rows]
+    return "\n".join([lines[0], "|---" * len(rows[0]) + "|", *lines[1:]])
+
+
 def main() -> None:
     options = material_parser(__doc__).parse_args()
     recogniser, photos = Recogniser(models=options.models), options.material / "photos"
-    print("drawn", json.dumps(score(recogniser, drawn_scenes())[0].figures()))
+    columns: dict[str, dict[str, float | None]] = {}
     every: list[Claim] = []
     sets = {
         "dev": dev_photos,
@@ -59,9 +68,12 @@ def main() -> None:
     for name, photos_of in sets.items():
         labels = list(photos_of(photos))
         tally, claims, phantoms = score(recogniser, loaded(labels))
-        print(name, json.dumps({**tally.figures(), "phantoms": phantoms}))
+        columns[name] = {**tally.figures(), "phantoms": phantoms}
         every += claims
         jokers += [label for label in labels if JOKER in label.cards]
+    tally, _, phantoms = score(recogniser, drawn_scenes())
+    columns["drawn"] = {**tally.figures(), "phantoms": phantoms}
+    print(markdown_table(columns), end="\n\n")
     shown = [label.cards.count(JOKER) for label in jokers]
     read = [recogniser.see(picture).cards.count(JOKER) for _, picture in loaded(jokers)]
     print(f"{sum(map(min, shown, read))} of {sum(shown)} jokers are read")

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from cheney.evaluate.labels import Label, find_labelled
 from cheney.models.runtime import SHIPPED
+from datasets.material import HELP, SETTING, material_folder
 from datasets.shards.photos import KEPT_OUT_SOURCES
 
 
 def material_parser(description: str | None) -> argparse.ArgumentParser:
     """A command line with `--material` and `--models`."""
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--material", type=_folder, default="../shared", help="has art/, photos/")
+    parser.add_argument("--material", type=_material, default=str(material_folder()), help=HELP)
     parser.add_argument("--models", type=_folder, default=SHIPPED, help="exported weights to try")
     return parser
 
@@ -20,6 +21,13 @@ def material_parser(description: str | None) -> argparse.ArgumentParser:
 def _folder(name: str) -> Path:
     if not Path(name).is_dir():
         raise argparse.ArgumentTypeError(f"{name} is not a folder")
+    return Path(name)
+
+
+def _material(name: str) -> Path:
+    if not Path(name, "photos").is_dir():
+        remedy = f"run python -m datasets.scoring, or set {SETTING}"
+        raise argparse.ArgumentTypeError(f"{name} has no photos: {remedy}")
     return Path(name)
 
 

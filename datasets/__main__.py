@@ -10,6 +10,7 @@ from datasets.art import fonts
 from datasets.art.lettering import Lettering
 from datasets.art.material import Art
 from datasets.chance import Chance
+from datasets.material import HELP, material_folder
 from datasets.shards.checks import composed_views, real_views, save_views
 from datasets.shards.composed import back_patches, composed_shard
 from datasets.shards.decoys import decoys_and_false_backs
@@ -23,9 +24,7 @@ _SCENES_A_BACK = 2
 def main() -> None:
     """Label the real photos with existing weights, then compose scenes and mine their decoys."""
     parser = argparse.ArgumentParser(prog="python -m datasets", description=__doc__)
-    parser.add_argument(
-        "--material", type=Path, default=Path("../shared"), help="has art/, photos/"
-    )
+    parser.add_argument("--material", type=Path, default=material_folder(), help=HELP)
     parser.add_argument("--out", type=Path, default=Path("runs/data"))
     parser.add_argument("--shards", type=int, default=86)
     parser.add_argument("--scenes", type=int, default=1000, help="in each shard")

@@ -18,6 +18,7 @@ from cheney.vision.detect.patches import PATCH_SIZE, SLIP, slipped_crop
 from cheney.vision.detect.read import IndexReader, run_reader
 from cheney.vision.pyramid import Pyramid
 from datasets.chance import Chance, Image
+from datasets.material import HELP, material_folder
 from datasets.scenes.blur import blurred
 from datasets.shards.photos import KEPT_OUT_SOURCES, Photo, labelled_sources
 from training.manifest import steps_of, write_manifest
@@ -33,7 +34,7 @@ _COOLED = slice(0, shapes.SUIT_ODDS.stop)
 def main() -> None:
     """Fit on the kept-out photos, rewrite the reader, and show its reliability."""
     parser = argparse.ArgumentParser(prog="python -m training.calibrate", description=__doc__)
-    parser.add_argument("--material", type=Path, default=Path("../shared"), help="has photos/")
+    parser.add_argument("--material", type=Path, default=material_folder(), help=HELP)
     parser.add_argument("--models", type=Path, default=Path("runs/models"))
     parser.add_argument("--check", action="store_true", help="fit nothing; show the dev photos")
     options = parser.parse_args()
