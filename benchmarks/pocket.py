@@ -60,8 +60,19 @@ const createPyodideModule = (await import(`${indexURL}pyodide.asm.js`)).default;
 postMessage((await loadPyodide({ indexURL, createPyodideModule })).runPython("1"));"""
 _DECODE = """async (text) => {
   const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-  window.picture = await createImageBitmap(new Blob([bytes]), { colorSpaceConversion: "none" });
+  const bitmap = await createImageBitmap(new Blob([bytes]), { colorSpaceConversion: "none" });
+  const { width, height } = bitmap;
+  const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+  context.drawImage(bitmap, 0, 0);
+  bitmap.close();
+  window.picture = context.getImageData(0, 0, width, height);
 }"""
+_COUNT_FRAMES = """const post = Worker.prototype.postMessage;
+window.taken = 0;
+Worker.prototype.postMessage = function (message, ...rest) {
+  taken += Boolean(message.picture);
+  post.call(this, message, ...rest);
+};"""
 
 
 def _renderers() -> list[psutil.Process]:
@@ -152,8 +163,7 @@ def memory(url: str, clip: Clip, folder: Path) -> None:
     fake = ("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream")
     with _chromium(*fake, f"--use-file-for-fake-video-capture={film}") as browser:
         page = browser.new_page(viewport={"width": 390, "height": 780}, reduced_motion="reduce")
-        page.add_init_script("""window.taken = 0; const take = createImageBitmap;
-            window.createImageBitmap = (source) => (taken++, take(source));""")
+        page.add_init_script(_COUNT_FRAMES)
         page.goto(f"{url}?lines")
         page.wait_for_function("() => taken > 60", timeout=0, polling=500)
         statuses = [Path(f"/proc/{one.pid}/status").read_text() for one in _renderers()]

@@ -7,6 +7,9 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+
 from cheney.camera.live import Driver, Live
 from cheney.perform.commands import IgnoredError
 from cheney.perform.controls import add_controls
@@ -14,6 +17,7 @@ from cheney.perform.director import Director
 from cheney.perform.gate import audience_view
 from cheney.perform.performer_view import performer_view
 from cheney.perform.presentation import Presentation
+from cheney.perform.site_code import site_code
 from cheney.pipeline import Snapshot
 from cheney.render.overlay import draw_overlay
 from cheney.round.events import Intake
@@ -54,6 +58,7 @@ class Stage:
         self._audience.on_visit = self._performer.on_visit = self._refresh
         add_controls(server, self._from_control)
         add_questions(server, PERFORMER)
+        server.get(f"{PERFORMER}/site-code", self._site_code)
         self._refresh()
 
     def hear(self, snapshot: Snapshot) -> None:
@@ -81,6 +86,15 @@ class Stage:
         """What lets the audience's window send a clicker's keys. Unpairing changes it."""
         code = self._server.pairing.code(PERFORMER)
         return hmac.digest(code.encode(), b"clicker", "sha256").hex()
+
+    def _site_code(self, request: Request) -> Response:
+        if self._director.presentation.asks_convention:
+            return PlainTextResponse("First say which system you use.", 400)
+        convention = self._driver.snapshot.round.trick.convention
+        try:
+            return JSONResponse(site_code(request.query_params.get("address", ""), convention))
+        except CheneyError as error:
+            return PlainTextResponse(str(error), 400)
 
     def _refresh(self) -> None:
         with self._driver.lock:

@@ -25,10 +25,11 @@ function isHeld(track) {
  * Play a camera in `video`, and return `use(shared)`, which opens a shared window or else the camera.
  * @param {HTMLVideoElement} video
  * @param {{ onOpen: (held: boolean) => unknown, onTrouble: (words: string) => unknown,
- *   onFrame: (picture: ImageBitmap, seconds: number, crop: object) => Promise<unknown> }} listeners
+ *   onFrame: (picture: ImageData, seconds: number, crop: object) => Promise<unknown> }} listeners
  */
 export function camera(video, { onOpen, onFrame, onTrouble }) {
   const canvas = document.createElement("canvas");
+  const context = canvas.getContext("2d", { willReadFrequently: true });
   let began;
   let current;
   let turn = 0;
@@ -65,8 +66,8 @@ export function camera(video, { onOpen, onFrame, onTrouble }) {
       if (isPlaying(video, track) && (shared || frames > last)) {
         [last, stillMs] = [frames, 0];
         const [seconds, crop] = [(performance.now() - began) / 1000, shared?.crop ?? WHOLE];
-        const picture = await createImageBitmap(drawFrame(video, canvas, LONGEST_SIDE, crop));
-        if (current === source) await onFrame(picture, seconds, crop);
+        const { width, height } = drawFrame(video, canvas, LONGEST_SIDE, crop);
+        await onFrame(context.getImageData(0, 0, width, height), seconds, crop);
       } else if (shared && track.readyState === "ended") return onTrouble(TROUBLES.unshared);
       else if (!shared && stillMs > REOPEN_MS) return use();
       else {

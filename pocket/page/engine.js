@@ -30,11 +30,19 @@ export function startWorker(onProgress = () => {}) {
     for (const { reject } of waiting.values()) reject(error);
   };
 
-  /** @type {(request: object, picture?: ImageBitmap) => Promise<any>} */
+  /** @type {(request: object, picture?: ImageData) => Promise<any>} */
   const ask = (request, picture) =>
     new Promise((resolve, reject) => {
       waiting.set(++count, { resolve, reject });
-      worker.postMessage({ id: count, request, picture }, picture ? [picture] : []);
+      const pixels = picture && {
+        data: picture.data,
+        width: picture.width,
+        height: picture.height,
+      };
+      worker.postMessage(
+        { id: count, request, picture: pixels },
+        pixels ? [pixels.data.buffer] : [],
+      );
     });
   return ask;
 }

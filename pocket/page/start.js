@@ -8,7 +8,7 @@ const SIMD = [
   11,
 ];
 const TOO_OLD = "This browser is too old for cheney. Update it, or the phone’s system.";
-const NEEDS = ["OffscreenCanvas", "DecompressionStream", "WebAssembly"];
+const NEEDS = ["DecompressionStream", "WebAssembly"];
 
 /** Why cheney cannot run here, or null. */
 export function obstacle() {

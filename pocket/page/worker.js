@@ -15,7 +15,6 @@ let downloads;
 let cameraFiles;
 let bytecode;
 let answer;
-let canvas;
 const heap = () => python._module.HEAPU8;
 const { services, javascript } = makeBridge(heap);
 const bytesOf = async (response) => new Uint8Array(await response.arrayBuffer());
@@ -103,21 +102,12 @@ async function keepBytecode() {
   await downloads.keep(BYTECODE, new Response(bytes));
 }
 
-function pixelsOf(bitmap) {
-  const { width, height } = bitmap;
-  if (canvas?.width !== width || canvas.height !== height)
-    canvas = new OffscreenCanvas(width, height);
-  const context = canvas.getContext("2d", { willReadFrequently: true });
-  context.drawImage(bitmap, 0, 0);
-  bitmap.close();
-  return context.getImageData(0, 0, width, height);
-}
-
 async function serve(request, picture) {
   if (request.do === "start-python") return { value: await startPython(request.site) };
   if (request.do === "start-camera") return { value: await startCamera() };
-  services.picture = () => [null, [asFrame(pixelsOf(picture))]];
+  services.picture = () => [null, [asFrame(picture)]];
   const reply = JSON.parse(answer(JSON.stringify(request)));
+  picture?.data.buffer.transfer?.(0); // frees it now, where a collection might wait for hundreds of MB
   if (picture) await keepBytecode(); // numpy imports some modules only when they are first used
   return reply;
 }

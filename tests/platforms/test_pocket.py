@@ -114,7 +114,7 @@ def test_an_update_waits_for_the_show_and_is_whole_or_absent(visit, pocket_site,
 @pytest.mark.parametrize(
     ("script", "words"),
     [
-        ("delete window.OffscreenCanvas", "too old"),
+        ("delete window.DecompressionStream", "too old"),
         (
             "window.Worker = function () { throw new RangeError('Out of memory') }",
             "too little memory",

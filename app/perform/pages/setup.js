@@ -5,6 +5,7 @@ import { $, el, redraw, toast } from "/static/dom.js";
 import { ask, isHere } from "/static/link.js";
 import { cameraPanel, pairingPanel } from "/static/shell.js";
 import { wireCueSettings } from "./panel.js";
+import { prefer, preferences } from "./preferences.js";
 
 const SCENES = {
   waiting: "While it waits",
@@ -35,12 +36,21 @@ async function showAddresses(method) {
   $("#addresses").replaceChildren(...Object.entries(all).map(address));
 }
 
+async function showSiteCode() {
+  const path = `/performer/site-code?address=${encodeURIComponent($("#site").value)}`;
+  const { url, qr } = await (await ask(path)).json();
+  prefer("site", $("#site").value);
+  const code = el("img", { class: "code", src: qr, alt: "QR code of the site" });
+  $("#site-code").replaceChildren(el("a", { href: url, target: "_blank" }, code));
+}
+
 /** Wire the dialog up, and return the function that shows a state in it. */
 export function setUp(send, onPreference, askConvention) {
   const dialog = $("#setup");
   let round;
 
   function open() {
+    $("#site-code").replaceChildren(); // the convention may have changed
     dialog.showModal();
     if (isHere) showAddresses("GET").catch(complain);
   }
@@ -67,6 +77,8 @@ export function setUp(send, onPreference, askConvention) {
   }
   wireCueSettings(onPreference);
   $("#number").onchange = ({ target }) => send("number", { value: target.valueAsNumber });
+  $("#site").value = preferences.site ?? "";
+  $("#show-site-code").onclick = () => showSiteCode().catch(complain);
   $("#renew").onclick = () => showAddresses("POST").catch(complain);
   $("#pairing").hidden = $("#streaming").hidden = !isHere;
   cameraPanel($("#sender"));
