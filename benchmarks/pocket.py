@@ -156,7 +156,7 @@ def start(url: str) -> None:
 
 
 def memory(url: str, clip: Clip, folder: Path) -> None:
-    """The peak of the page's process, on a first visit, over 60 frames from a camera of 1080p."""
+    """The peak of the page's process, on a first visit, over 30 frames from a camera of 1080p."""
     film = folder / "camera.mjpeg"
     frames = (cv2.resize(shot.frame, (1920, 1080)) for shot in Video(clip.path).shots())
     film.write_bytes(b"".join(_jpeg(np.asarray(frame, np.uint8)) for frame in frames))
@@ -165,10 +165,14 @@ def memory(url: str, clip: Clip, folder: Path) -> None:
         page = browser.new_page(viewport={"width": 390, "height": 780}, reduced_motion="reduce")
         page.add_init_script(_COUNT_FRAMES)
         page.goto(f"{url}?lines")
-        page.wait_for_function("() => taken > 60", timeout=0, polling=500)
+        page.wait_for_function("() => taken > 30", timeout=0, polling=500)
         statuses = [Path(f"/proc/{one.pid}/status").read_text() for one in _renderers()]
-    peak = max(int(status.split("VmHWM:")[1].split()[0]) for status in statuses)
-    print(f"peak memory at 1080p: {peak * 1024 / 1e6:.0f} MB", flush=True)
+    peak, own = max(
+        [int(status.split(f"{field}:")[1].split()[0]) * 1024 / 1e6 for field in ("HWM", "RssAnon")]
+        for status in statuses
+    )
+    print(f"memory at 1080p: {peak:.0f} MB at the peak, with Chromium's code and video buffers")
+    print(f"  {own:.0f} MB of it is private at the end", flush=True)
 
 
 def clips(url: str, labelled: list[Clip]) -> None:
@@ -178,7 +182,8 @@ def clips(url: str, labelled: list[Clip]) -> None:
         page = _idle_page(browser, url)
         page.evaluate(_START)
         for clip in labelled:
-            lines, free_at = [], 0.0
+            lines: list[Prediction] = []
+            free_at = 0.0
             for shot in Video(clip.path).shots():
                 lines = lines or [Prediction(shot.frame, View(), Table(), words.MOVING, 0.0)]
                 if shot.time >= free_at:

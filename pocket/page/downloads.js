@@ -6,6 +6,9 @@ const fromNetwork = fetch.bind(globalThis);
 const hex = (buffer) =>
   Array.from(new Uint8Array(buffer), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
+/** Free an array now, where the browser can. A collection may wait until hundreds of MB are due. */
+export const release = (bytes) => bytes.buffer.transfer?.(0);
+
 /**
  * `site` is what the builder wrote into the page, with its address as `base`.
  * `onBytes(count)` hears of each piece that the network brings.
@@ -30,9 +33,10 @@ export async function openDownloads({ base, version, files }, onBytes) {
     if (hex(await crypto.subtle.digest("SHA-256", bytes)) !== files[name].sha256)
       throw new Error(`${name} is damaged`);
     const type = TYPES[name.split(".").pop()] ?? "application/octet-stream";
-    const response = () => new Response(bytes, { headers: { "Content-Type": type } });
-    await keep(name, response());
-    return (await cached(name)) ?? response();
+    const blob = new Blob([bytes], { type });
+    release(bytes);
+    await keep(name, new Response(blob));
+    return (await cached(name)) ?? new Response(blob);
   }
 
   /** @type {(name: string) => Promise<Response>} */

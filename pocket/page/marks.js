@@ -15,8 +15,7 @@ export function showMarks(node, marks, size, crop) {
       svg("text", { x, y: y + letter * (word ? 0.9 : 0.35) }, name),
     );
   node.setAttribute("viewBox", [-crop.x * width, -crop.y * height, width, height].join(" "));
-  redraw(node, [marks, size, crop], () => [
-    crop.width * crop.height < 1 && svg("rect", size),
-    marks.map(mark),
-  ]);
+  const isPart = crop.width * crop.height < 1;
+  node.setAttribute("preserveAspectRatio", `xMidYMid ${isPart ? "meet" : "slice"}`);
+  redraw(node, [marks, size, crop], () => [isPart && svg("rect", size), marks.map(mark)]);
 }

@@ -1,7 +1,7 @@
 // The Web Worker: it starts Python, then what the camera needs, and passes requests to worker/main.py.
 
 import { asFrame, makeBridge, networkService, opencvServices } from "./bridge.js";
-import { openDownloads } from "./downloads.js";
+import { openDownloads, release } from "./downloads.js";
 
 const NETWORKS = ["locator", "reader", "checker"];
 const FOR_PYODIDE = ["pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"];
@@ -65,6 +65,7 @@ async function startPython(site) {
   bytecode = python.runPython(`
     from pocket.worker.bytecode import BytecodeCache
     lambda stored: BytecodeCache(stored.to_bytes())`)(compiled);
+  release(compiled);
   bytecode.install();
   answer = python.pyimport("pocket.worker.main").answer;
 }
@@ -90,6 +91,7 @@ async function startCamera() {
   ]);
   const named = Object.fromEntries(NETWORKS.map((name, n) => [name, bytes[n]]));
   Object.assign(services, opencvServices(cv, heap), { network: networkService(ort, named, heap) });
+  bytes.forEach(release);
   cameraFiles = null;
   await keepBytecode();
 }
@@ -107,8 +109,9 @@ async function serve(request, picture) {
   if (request.do === "start-camera") return { value: await startCamera() };
   services.picture = () => [null, [asFrame(picture)]];
   const reply = JSON.parse(answer(JSON.stringify(request)));
-  picture?.data.buffer.transfer?.(0); // frees it now, where a collection might wait for hundreds of MB
-  if (picture) await keepBytecode(); // numpy imports some modules only when they are first used
+  if (!picture) return reply;
+  release(picture.data);
+  await keepBytecode(); // numpy imports some modules only when they are first used
   return reply;
 }
 

@@ -14,7 +14,7 @@ from cheney.pipeline import Pipeline, Seating, SeatSource, SetSeating, Snapshot
 from cheney.render.overlay.captions import Mark, marks_for
 from cheney.render.overlay.style import with_signs
 from cheney.round import Act, Round
-from cheney.round.events import Recast
+from cheney.round.events import Intake, Recast
 from cheney.tricks.finder.examples import parse_example
 from cheney.tricks.finder.interview import described, next_step
 from cheney.tricks.five_card.convention import PRESETS
@@ -24,6 +24,8 @@ from cheney.vision.sources.shots import Shot
 from cheney.vision.table import Frame
 from cheney.vision.track.settle import Reader
 from pocket.worker.spectator import AutoSignal, hint
+
+_RESUMING = "Starting the camera…"
 
 
 class Phone:
@@ -40,7 +42,13 @@ class Phone:
 
     def see(self, shot: Shot, now: float) -> Json | None:
         """Take a frame. None if the page has nothing new to show."""
-        before, snapshot = self._pipeline.snapshot, self._pipeline.see(shot)
+        before = self._pipeline.snapshot
+        if before.round.intake is Intake.TYPED and not before.round.standing_in:
+            # Nothing is read while the keypad is chosen, so that no tap waits for a reading.
+            if before.trouble != _RESUMING:
+                self._pipeline.lose(_RESUMING)
+            return None
+        snapshot = self._pipeline.see(shot)
         if self._on_stage and self._auto_signal.is_due(snapshot):
             with suppress(IgnoredError):  # the last card is still being revealed
                 self._director.press({"do": "advance"}, now)

@@ -2,10 +2,10 @@
 
 from cheney.pipeline import Snapshot
 from cheney.round import Declined, Refusal, Round
-from cheney.round.deal import Entry
 from cheney.round.events import Intake
 from cheney.round.holding import HOLD_SECONDS
 from cheney.round.position import Phase
+from cheney.tricks.cards import Slot
 from cheney.vision.table import ORDER_DOUBTS, Doubt
 
 _LONGEST_GAP = 1.0
@@ -15,7 +15,7 @@ _HINTS = {
     Phase.SPENT: "I have read those. Show me four new cards.",
     Phase.REVEALED: "",
 }
-_Row = tuple[int, tuple[Entry, ...]]
+_Row = tuple[int, tuple[Slot, ...]]
 
 
 class AutoSignal:

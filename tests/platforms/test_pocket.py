@@ -15,6 +15,7 @@ from pocket.builder.runtime import runtime_files
 from pocket.builder.site import site_files
 from tests.browser import PHONE
 from tests.platforms.cards import HAND, HIDDEN, REVEALED, ROW, answers
+from tests.waiting import wait_for
 
 SLOW = {"timeout": 300_000}
 LINK = "#convention=rank-first"
@@ -105,8 +106,7 @@ def test_an_update_waits_for_the_show_and_is_whole_or_absent(visit, pocket_site,
         assert page.evaluate(version) == first
         watcher = page.context.service_workers[-1]
         page.goto("about:blank")
-        while len(watcher.evaluate("caches.keys()")) > 1:
-            page.wait_for_timeout(100)
+        wait_for(lambda: len(watcher.evaluate("caches.keys()")) == 1)
     page.goto(url)
     assert page.evaluate(version) != first
 

@@ -137,3 +137,15 @@ def test_a_link_carries_a_whole_convention_or_is_refused(convention):
     for length in range(len(fragment)):
         with pytest.raises(CheneyError):
             from_fragment(fragment[:length])
+
+
+def test_the_keypad_waits_for_its_button_and_hands_back_to_the_camera():
+    holder = Holder()
+    holder.tap("intake", value="typed")
+    for card in ("2H", "4C", "8D", "QS"):
+        holder.tap("enter", card=card)
+    assert not holder.point_at(ROW, 6)
+    holder.tap("advance")
+    assert holder.point_at(ROW, 9) == ("3H",)
+    holder.tap("intake", value="table")
+    assert holder.point_at(ROW, 6) == ("9S",)
