@@ -193,7 +193,9 @@ def clips(url: str, labelled: list[Clip]) -> None:
                     if state and state["line"]:
                         lines.append(_prediction(state["line"], shot.frame, shot.time + spent))
             score = judge_clip(clip, lines, 5, lambda *_: None)
-            print(f"  {clip.path}: {score.found} of {score.states}", flush=True)
+            print(
+                f"  {clip.path}: {score.found} of {score.states}; {score.wrong} wrong", flush=True
+            )
             tally, offset = tally + score, offset + free_at + 60
             page.evaluate("() => ask({ do: 'lose', value: 'The clip has ended.' })")
     print(f"clips: {tally.found} of {tally.states} states found; {tally.wrong} wrong", flush=True)

@@ -129,7 +129,11 @@ function watch() {
     async onFrame(picture, time, crop) {
       const size = { width: picture.width, height: picture.height };
       isWatching = true;
-      await ask({ do: "frame", time }, picture).then(hear, fail);
+      // A frame that cannot be read loses the picture, but not the round or the keypad.
+      await ask({ do: "frame", time }, picture).then(hear, (error) => {
+        console.error(error.message);
+        return send("lose", { value: explained(error) });
+      });
       showMarks($("#marks"), state.marks, size, crop);
     },
     async onTrouble(words) {

@@ -28,7 +28,7 @@ export function explained({ name, message }) {
   if (/memory|allocat|\bOOM\b/i.test(`${name} ${message}`))
     return "There is too little memory. Close other tabs and apps, and try again.";
   if (/CompileError|SyntaxError/.test(`${name} ${message}`)) return TOO_OLD;
-  return `cheney has stopped on an unexpected error (${message.trim().split("\n").pop().slice(0, 120)}).`;
+  return `cheney met an unexpected error (${message.trim().split("\n").pop().slice(0, 120)}).`;
 }
 
 /** Put a line in place of the whole page. */
@@ -48,6 +48,8 @@ export async function keepOffline() {
     return say("This browser cannot keep cheney for use without a connection.");
   await navigator.serviceWorker.ready;
   document.body.dataset.offline = "ready";
+  // Browsers grant this to an installed site without asking.
+  if (matchMedia("(display-mode: standalone)").matches) navigator.storage?.persist?.();
   const report = () =>
     say(
       registration?.waiting

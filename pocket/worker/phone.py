@@ -26,19 +26,22 @@ from cheney.vision.track.settle import Reader
 from pocket.worker.spectator import AutoSignal, hint
 
 _RESUMING = "Starting the camera…"
+_HOLDERS, _UNKNOWN = Seating(source=SeatSource.GIVEN), Seating(source=SeatSource.UNKNOWN)
 
 
 class Phone:
     """Takes frames and the page's commands, and gives the page's state. It has no I/O or clock."""
 
     def __init__(self, reader: Reader) -> None:
-        self._pipeline = pipeline = Pipeline(reader, Round(), Seating(source=SeatSource.GIVEN))
+        self._pipeline = pipeline = Pipeline(reader, Round(), _HOLDERS)
         pipeline.send(Recast(Act.MAGICIAN, pipeline.snapshot.round.intake))
         self._director = Director(
             pipeline, Presentation(asks_convention=True), lambda: pipeline.snapshot.handling.intake
         )
         self._auto_signal = AutoSignal()
         self._backstage = False
+        self._held = True
+        """The camera sees the cards from the seat of whoever holds it."""
 
     def see(self, shot: Shot, now: float) -> Json | None:
         """Take a frame. None if the page has nothing new to show."""
@@ -78,8 +81,8 @@ class Phone:
             case {"do": "lose", "value": str(trouble)}:
                 step = self._pipeline.lose(trouble)
             case {"do": "held", "value": bool(held)}:
-                source = SeatSource.GIVEN if held else SeatSource.UNKNOWN
-                self._pipeline.send(SetSeating(Seating(source=source)))
+                self._held = held
+                self._pipeline.send(SetSeating(_HOLDERS if held else _UNKNOWN))
             case {"do": "backstage", "value": bool(backstage)}:
                 self._backstage = backstage
             case {"do": "refresh"}:
@@ -90,6 +93,9 @@ class Phone:
                     self._director.carry_out(command, now)
                 if self._pipeline.snapshot.round.revealed:
                     self._auto_signal.note(before)
+                if self._held and not self._pipeline.snapshot.seating.known:
+                    # An out has put the seat in doubt, but the next holder brings their own.
+                    self._pipeline.send(SetSeating(_HOLDERS))
         return self._state(now, step)
 
     @property

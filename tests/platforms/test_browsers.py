@@ -114,7 +114,8 @@ def test_the_browsers_own_camera_connects(driver):
 # Neither browser's fake camera can show a file, so a canvas stands in for it.
 SHOW_TO_THE_CAMERA = """
 const picture = Object.assign(new Image(), { src: arguments[0] });
-navigator.mediaDevices.getUserMedia = async () => {
+document.querySelector("#theatre").style.setProperty("--halo", "0px"); // costly without a GPU
+MediaDevices.prototype.getUserMedia = async () => {
   await picture.decode();
   const canvas = document.createElement("canvas");
   Object.assign(canvas, { width: picture.width, height: picture.height });

@@ -149,3 +149,12 @@ def test_the_keypad_waits_for_its_button_and_hands_back_to_the_camera():
     assert holder.point_at(ROW, 9) == ("3H",)
     holder.tap("intake", value="table")
     assert holder.point_at(ROW, 6) == ("9S",)
+
+
+def test_an_out_from_the_other_end_leaves_the_seat_to_the_next_holder():
+    holder = Holder()
+    holder.point_at(ROW, 9)
+    holder.tap("again")
+    holder.tap("other-end", value=None)
+    assert holder.point_at(ROW, 9) not in (None, ("9S",))
+    assert holder.point_at("2H 4C 8D QS", 6) == ("3H",)
