@@ -2,6 +2,7 @@ import shutil
 import struct
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -74,7 +75,9 @@ def test_a_variable_rate_keeps_its_times_and_long_frames_are_repeated(tmp_path):
 )
 def test_the_usual_codecs_are_read_from_time_zero(tmp_path, name, codec, pixels):
     frames = [np.full((64, 64, 3), level, np.uint8) for level in (0, 50, 100)]
-    path = encode(tmp_path / name, frames, codec, pixels)
+    # Run as root, SVT-AV1 makes the calling thread real-time for good, which starves other tests.
+    with ThreadPoolExecutor(1) as thread:
+        path = thread.submit(encode, tmp_path / name, frames, codec, pixels).result()
     assert levels(path) == [0, 50, 100] and next(Video(path).shots()).time == 0
 
 
