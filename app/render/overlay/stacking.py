@@ -44,7 +44,7 @@ def footprint_of(seen: Sighting, place: Callable[[Point], Point]) -> Footprint:
     """The card, with `place` applied to its points."""
     outline = np.array([place(corner) for corner in seen.outline])
     onto = np.asarray(cv2.getPerspectiveTransform(UNIT_SQUARE, outline.astype(np.float32)))
-    indices = project(onto, np.array(seen.indices).reshape(-1, 2, 2))
+    indices = project(onto.astype(float), np.array(seen.indices).reshape(-1, 2, 2))
     return Footprint(outline, np.array(place(seen.anchor)), indices)
 
 
