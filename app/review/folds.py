@@ -30,7 +30,7 @@ def grade_folding(deal: Deal, number: int, laid: Sequence[Deal]) -> FilmedRound:
         ending = Ending.MENDED if slips else Ending.RIGHT
         reason = f"The folds were {', '.join(map(str, last.folds))}. {last.advice}"
     else:
-        ending = Ending.UNREAD if last and last.unsure else Ending.ABANDONED
+        ending = Ending.UNREAD if last and (last.unsure or last.one_pile) else Ending.ABANDONED
         reason = "The grid is consistent, but the folds were not seen through to the last pile."
     fields = replace(deal.grid, progress=last).as_json()
     fields = {"folds": [], "turn_over": None} | fields

@@ -152,7 +152,9 @@ class Round(RoundState):
             state = self._next() if self.revealed or self.locked or self.missed else self
             return replace(state, folding=FoldingAct(Guide(self.group)))._looking()
         if self.act is Act.AUTO and folding and folding.is_ended_by(table, self.trick):
-            return replace(self, folding=None, revealed=None, stalling=False)._following(cards)
+            return replace(self, folding=None, revealed=None, stalling=False, slide=0)._following(
+                cards
+            )
         if folding:
             folding = folding.watching(table, self.trick, self.act)
             return replace(self, cards=cards)._with_folding(folding)

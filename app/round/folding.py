@@ -117,7 +117,10 @@ class FoldingAct:
             return act
         # A grid that was vouched for is not faulted again.
         judged = folded if follower.judgement.consistent else None
-        return replace(act, judged=judged, guide=self.guide.told(progress.folds, progress.one_pile))
+        guide = self.guide.told(progress.folds, progress.one_pile)
+        if judged and progress.one_pile and progress.turn_over is None and not progress.unsure:
+            guide = replace(guide, untold=True)  # the folds are known, but one may have slipped
+        return replace(act, judged=judged, guide=guide)
 
     def is_ended_by(self, table: Table, trick: Trick) -> bool:
         """Whether a hand or a row has come that cannot be the tops of the piles.

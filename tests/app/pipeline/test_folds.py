@@ -1,5 +1,7 @@
 """The folds in the lines and in the performer's round."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -11,7 +13,7 @@ from cheney.round import Act, Round
 from cheney.round.events import FoldChosen, Signalled, Vouched
 from cheney.round.prompter import cue_for
 from cheney.tricks.folding.grid import ACES, CELLS
-from cheney.vision.table import View
+from cheney.vision.table import Table, View
 from cheney.vision.track.lattice import Lattice
 from tests.app.pipeline.playing import HAND, Player
 from tests.builders import dealt, folded, good_grid, grid, piles_table, slid
@@ -109,3 +111,16 @@ def test_the_lattice_finds_backs_like_the_grids_and_no_face(recogniser):
     lattice = Lattice(recogniser.see(frame, View()), frame)
     dimmer = (scenes.scene([layout[2], layout[9], layout[12]]) * 0.8).astype(np.uint8)
     assert lattice.look(dimmer).backs == pytest.approx([1 + 2j, 3j], abs=0.1)
+
+
+def test_no_way_up_is_cued_while_the_last_fold_may_have_been_a_slide():
+    def doubted(seed):
+        player, views = started(seed=seed), folded(dealt(seed), FOLDS)
+        player.lay(*map(piles_table, views[:-1]))
+        (pile,) = piles_table(views[-1]).sightings
+        unread = Table((replace(pile, card=None, face_down=False),))
+        return player.lay(unread) if pile.face_down and views[-2][1, 2][0].face_up else None
+
+    snapshot = next(filter(None, map(doubted, range(99))))
+    assert snapshot.outcome.progress.one_pile and snapshot.outcome.progress.turn_over is None
+    assert "Peek first" in cue_for(snapshot.round).detail
