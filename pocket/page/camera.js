@@ -2,7 +2,7 @@
 
 import { drawFrame, frameCounter, isPlaying, openLens, WHOLE } from "/static/lens.js";
 
-const LONGEST_SIDE = 1920;
+const [LONGEST_SIDE, SAMPLE_SIDE] = [1920, 64];
 const [FRAME_MS, FROZEN_MS, REOPEN_MS] = [66, 1500, 4000];
 const WIDEST_PHONE = 600;
 const TROUBLES = {
@@ -19,6 +19,25 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 function isHeld(track) {
   const { facingMode } = track.getSettings();
   return facingMode ? facingMode === "environment" : innerWidth < WIDEST_PHONE;
+}
+
+/**
+ * Returns a function that says whether the video has had a new frame. A frozen camera leaves its
+ * last picture playing. WebKit does not always count frames, but a live sensor's pixels flicker.
+ */
+function freshness(video, track) {
+  const counted = frameCounter(video, track);
+  const canvas = document.createElement("canvas");
+  const context = canvas.getContext("2d", { willReadFrequently: true });
+  let [frames, sample] = [counted(), null];
+  return () => {
+    const [framesBefore, before] = [frames, sample];
+    [frames, sample] = [counted(), null];
+    if (frames > framesBefore) return true;
+    const { width, height } = drawFrame(video, canvas, SAMPLE_SIDE);
+    sample = context.getImageData(0, 0, width, height).data;
+    return Boolean(before?.some((level, at) => level !== sample[at]));
+  };
 }
 
 /**
@@ -54,17 +73,16 @@ export function camera(video, { onOpen, onFrame, onTrouble }) {
     follow(current);
   }
 
-  // A frozen camera leaves its last picture in the video, so only counted frames are read.
-  // A window gives no frames while it is unchanged.
+  // A window gives no frames while it is unchanged, so its picture always counts as new.
   async function follow(source) {
     const { track, shared } = source;
-    const counted = frameCounter(video, track);
-    let [last, stillMs] = [counted(), 0];
+    const isFresh = freshness(video, track);
+    let stillMs = 0;
     while (current === source) {
-      const [pace, frames] = [pause(FRAME_MS), counted()];
+      const pace = pause(FRAME_MS);
       if (video.paused) video.play().catch(() => {});
-      if (isPlaying(video, track) && (shared || frames > last)) {
-        [last, stillMs] = [frames, 0];
+      if (isPlaying(video, track) && (shared || isFresh())) {
+        stillMs = 0;
         const [seconds, crop] = [(performance.now() - began) / 1000, shared?.crop ?? WHOLE];
         const { width, height } = drawFrame(video, canvas, LONGEST_SIDE, crop);
         await onFrame(context.getImageData(0, 0, width, height), seconds, crop);

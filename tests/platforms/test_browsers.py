@@ -111,19 +111,24 @@ def test_the_browsers_own_camera_connects(driver):
         shown(driver, '[data-state="sending"]')
 
 
-# Neither browser's fake camera can show a file, so a canvas stands in for it.
+# Neither browser's fake camera can show a file, so its frames are swapped as they are drawn.
 SHOW_TO_THE_CAMERA = """
 const picture = Object.assign(new Image(), { src: arguments[0] });
-document.querySelector("#theatre").style.setProperty("--halo", "0px"); // costly without a GPU
-MediaDevices.prototype.getUserMedia = async () => {
+const { getUserMedia } = MediaDevices.prototype;
+const { drawImage } = CanvasRenderingContext2D.prototype;
+let noise = 0;
+MediaDevices.prototype.getUserMedia = async function () {
   await picture.decode();
-  const canvas = document.createElement("canvas");
-  Object.assign(canvas, { width: picture.width, height: picture.height });
-  const draw = () => canvas.getContext("2d").drawImage(picture, 0, 0);
-  draw();
-  setInterval(draw, 100);
-  return canvas.captureStream();
+  return getUserMedia.call(this, { video: true });
 };
+CanvasRenderingContext2D.prototype.drawImage = function () {
+  const { width, height } = this.canvas;
+  drawImage.call(this, picture, (width - picture.width) / 2, (height - picture.height) / 2);
+  this.fillStyle = `rgb(0 ${noise++ % 256} 0)`;
+  this.fillRect(0, 0, 1, 1);
+};
+// Without a GPU, the theatre's animations would take the processor from the worker.
+document.styleSheets[0].insertRule("* { animation: none !important }");
 """
 
 
@@ -133,6 +138,6 @@ def test_the_phones_site_starts_and_names_a_rows_card(driver, pocket_site, tmp_p
     with hosting(tmp_path) as url:
         driver.get(f"{url}{quote(folder.name)}/index.html?lines")
         driver.execute_script(SHOW_TO_THE_CAMERA, "row.png")
-        ending = shown(driver, f"{REVEALED}, #start .warn, #retry", 300)
+        ending = shown(driver, f"{REVEALED}, #start .warn", 300)
         assert ending.get_attribute("data-card") == HIDDEN, shown(driver, "body").text
         shown(driver, '[data-offline="ready"]')
