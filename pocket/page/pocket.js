@@ -100,7 +100,7 @@ const askMode = (node) =>
 
 async function chooseMode(act) {
   await send("backstage", { value: act !== "magician" });
-  await send("act", { value: act });
+  if (act !== state.act) await send("act", { value: act }); // which would end a reveal
 }
 
 /** Bring back the last visit's choices, and ask for any that were never made. */

@@ -20,7 +20,8 @@ export function view(send) {
   let last;
 
   function showStage({ audience, standing, desk }, before) {
-    scenes.follow(audience, before?.audience);
+    // From backstage, only a card that is still face down gets its build-up.
+    scenes.follow(audience, before?.audience ?? (standing === "building" ? {} : null));
     $("#go").textContent = standing === "shown" ? "Once more" : "Read my mind";
     $("#undo").hidden = !(desk.entering && desk.seen.length);
     for (const secret of ["#cue", "#peek"]) redraw($(secret), null, () => []);

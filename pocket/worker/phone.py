@@ -91,8 +91,9 @@ class Phone:
                 before = self._pipeline.snapshot.round
                 with suppress(IgnoredError):
                     self._director.carry_out(command, now)
-                if self._pipeline.snapshot.round.revealed:
+                if self._pipeline.snapshot.round.revealed and not before.revealed:
                     self._auto_signal.note(before)
+                    self._backstage = False  # a reveal is for the spectator
                 if self._held and not self._pipeline.snapshot.seating.known:
                     # An out has put the seat in doubt, but the next holder brings their own.
                     self._pipeline.send(SetSeating(_HOLDERS))

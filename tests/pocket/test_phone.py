@@ -113,7 +113,6 @@ def test_a_doubt_gets_advice_and_its_out_is_backstage():
     assert holder.tap("advance")["audience"]["scene"] == "stalling"
     best = holder.tap("backstage", value=True)["cue"]["outs"][0]
     holder.tap(best["command"], value=best["value"])
-    holder.tap("backstage", value=False)
     assert holder.revealed == ("9S",)
 
 
