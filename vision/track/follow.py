@@ -143,6 +143,8 @@ class CardTracker:
 
 def _is_remembered(lost: Track, found: list[Track], time: float) -> bool:
     """Whether the cards in view leave room for one that was not found."""
+    if any(track.continues(lost) for track in found):
+        return False
     replaced = any(track.believed and track.has_replaced(lost) for track in found)
     if replaced and lost.missed > 1 and not lost.hidden:
         return False

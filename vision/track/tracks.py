@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from cheney.tricks.cards import AnyCard
+from cheney.tricks.cards import JOKER, AnyCard
 from cheney.vision.geometry import Vector
-from cheney.vision.table import NAMED, Sighting
+from cheney.vision.table import NAMED, SURE_HAND, Sighting
 from cheney.vision.track.evidence import Evidence, odds_of
 from cheney.vision.track.motion import Thumbnail
 
@@ -72,6 +72,16 @@ class Track:
     def has_replaced(self, lost: "Track") -> bool:
         """Whether this card has come to lie where another was, since that was last found."""
         return self.arrived_at > lost.found_at and apart(self.place, lost.place) < _OVERLAPPING
+
+    def continues(self, lost: "Track") -> bool:
+        """Whether this is the same card, which got a second track while it was being moved."""
+        return (
+            self.believed
+            and not self.covered
+            and self.name == lost.name not in (None, JOKER)
+            and self.first_seen_at >= lost.found_at
+            and self.evidence.likeliest[1] >= SURE_HAND
+        )
 
     def has_still_neighbour(self, others: Sequence["Track"]) -> bool:
         """Whether another card has lain still since this one was lost, so its place is known."""
