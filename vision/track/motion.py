@@ -181,6 +181,8 @@ class Thumbnail:
             return False
         if np.abs(np.median(table - before[around & ~changed].astype(int), axis=0)).max() > _TINT:
             return False  # a sheet of nearly the table's colour
+        if _spread(table) > 2 * _spread(before[around & ~changed]) + 1:
+            return False  # a plain sheet in the colours of a patterned table
         low, high = np.percentile(table, (5, 95), axis=0)
         plain = ((before >= low - _NOISE) & (before <= high + _NOISE)).all(axis=2)
         return bool((plain & ~np.asarray(unknown))[place].mean() > 0.7)
@@ -257,3 +259,8 @@ def _outside_range(pixels: Frame, other: Frame) -> Frame:
     lighter = cv2.subtract(pixels, cv2.dilate(other, _NEIGHBOURS))
     darker = cv2.subtract(cv2.erode(other, _NEIGHBOURS), pixels)
     return np.asarray(cv2.max(lighter, darker), np.uint8)
+
+
+def _spread(pixels: NDArray[np.number]) -> float:
+    """The median absolute deviation of a list of pixels, in the channel that varies most."""
+    return float(np.median(np.abs(pixels - np.median(pixels, axis=0)), axis=0).max())

@@ -7,6 +7,7 @@ import pytest
 from cheney.demo.performance import Beat, move, pause
 from cheney.demo.scenes import Arm, row
 from cheney.vision.table import Doubt, Order
+from cheney.vision.track.motion import Thumbnail
 from tests.vision.staging import Stage, table_of
 
 HAND, ROW, BACKWARDS = "9S 7C 3S AH KD", "3S KD 7C AH", "AH 7C KD 3S"
@@ -145,3 +146,21 @@ def test_in_turn_a_card_laid_on_another_takes_its_place():
         stage.misread = lambda _, count=count: table_of(pile[count - 1 : count])
         stage.play(Beat(0.4, lambda _, count=count: (pile[:count], Arm(0.1 * count, 0.42))))
     assert stage.answered() == ROW.split()
+
+
+def test_a_plain_sheet_in_the_colours_of_a_patterned_cloth_is_not_bare_table():
+    layout = row(ROW)
+    cards = table_of(layout).sightings
+    stripes = np.where(np.arange(384) // 6 % 2, 135, 165).astype(np.uint8)
+    cloth = np.broadcast_to(stripes[None, :, None], (216, 384, 3))
+
+    def picture(count, sheet=False):
+        frame = cloth.copy()
+        for seen in cards[:count]:
+            cv2.fillConvexPoly(frame, np.int32(seen.outline), (250, 250, 250))
+        if sheet:
+            frame[:, round(max(x for x, _ in cards[count - 1].outline)) + 2 :] = 150
+        return Thumbnail(frame)
+
+    assert picture(4).was_bare(cards[3], picture(3), cards, 3, drifted=False)
+    assert not picture(4).was_bare(cards[3], picture(3, sheet=True), cards, 3, drifted=False)
