@@ -102,7 +102,7 @@ function drawScreen() {
 $("#stop").onclick = () => line.send("stop");
 $("#quit").onclick = async () => {
   if (!(await line.agrees("Quitting ends it.", "Quit"))) return;
-  line.send("quit");
+  if (!(await line.send("quit"))) return;
   document.body.classList.add("closed");
   show("closed");
 };

@@ -80,7 +80,8 @@ function goOffline(note) {
 
 /**
  * Call `onState(state, device)` with each state that cheney publishes at `path`, and return
- * `send(name, fields)`. Commands are sent one at a time, in order. While the connection is down the
+ * `send(name, fields)`, which resolves to whether the command was carried out.
+ * Commands are sent one at a time, in order. While the connection is down the
  * body has the class "offline", an element of the class "offline-note" says why, and commands are
  * dropped, not queued: one that arrived late would act on another moment of the show.
  * @param {(words: string) => unknown} [onError]
@@ -88,7 +89,7 @@ function goOffline(note) {
 export function connect(path, onState, onError = toast) {
   /** @type {AbortController | null} Aborts the commands of this connection when it drops. */
   let online = null;
-  let queue = Promise.resolve();
+  let queue = Promise.resolve(true);
 
   function open() {
     online ??= new AbortController();
@@ -120,8 +121,13 @@ export function connect(path, onState, onError = toast) {
     const post = async () => {
       if (!connection || connection !== online) throw new Error(NOT_DONE);
       await ask(path, { method: "POST", body, signal: connection.signal, keepalive: true });
+      return true;
     };
-    queue = queue.then(post).catch((error) => void onError(error.message));
+    queue = queue.then(post).catch((error) => {
+      onError(error.message);
+      return false;
+    });
+    return queue;
   };
 }
 
