@@ -24,8 +24,11 @@ class Eavesdropper:
             "Network.eventSourceMessageReceived", lambda event: self.messages.append(event["data"])
         )
 
-    def assert_nothing_secret(self, page, performer, cards=HAND, table=False):
-        """Gives the scenes that were heard. With `table`, a locked row may have its picture."""
+    def assert_nothing_secret(self, page, performer, cards=HAND, table=False, board=False):
+        """Gives the scenes that were heard. With `table`, a locked row may have its picture.
+
+        With `board`, the folding trick may show where its backs lie, in numbers alone.
+        """
         token = performer.split("token=")[1]
         texts = [page.url, page.content(), page.evaluate("document.referrer + document.cookie")]
         for response in self.responses:
@@ -46,5 +49,8 @@ class Eavesdropper:
         states = [json.loads(message).get("state") for message in self.messages]
         for state in filter(None, states):
             pictured = {"table"} if table and state["scene"] == "locked" else set()
+            if board and (folded := state.pop("board", None)):
+                assert folded.keys() == {"caption", "cards"}
+                assert {type(value) for card in folded["cards"] for value in card} == {int}
             assert state.keys() - pictured == {"scene", "aloud", "lines"}
         return [state["scene"] for state in states if state]

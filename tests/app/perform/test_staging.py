@@ -41,7 +41,7 @@ def test_wording_stays_text_belongs_to_its_routine_and_is_kept_with_the_routine(
         expect(audience.locator("#line")).to_contain_text("Two minds")
         page.get_by_label("Routine").select_option("folding")
         expect(audience.locator("#line")).to_have_text(MARKUP)
-        spy.assert_nothing_secret(audience, show.performer)
+        spy.assert_nothing_secret(audience, show.performer, board=True)
     with hosted(Told()) as show:
         overlay = visit(show.audience + "overlay")
         expect(overlay.locator("#line")).to_have_text(MARKUP)
