@@ -41,6 +41,27 @@ function freshness(video, track) {
 }
 
 /**
+ * The video's pixels, taken with no canvas: Chromium keeps the frames that are drawn on one. Gives
+ * null for a frame that must be turned or scaled, or where the browser does not say or convert.
+ */
+async function copied(video) {
+  /** @type {any} */
+  const frame = new VideoFrame(video);
+  try {
+    const { width, height } = frame.visibleRect;
+    const asShown = width === video.videoWidth && height === video.videoHeight;
+    const isPlain = frame.rotation === 0 && !frame.flip && Math.max(width, height) <= LONGEST_SIDE;
+    if (!asShown || !isPlain || frame.allocationSize({ format: "RGBA" }) !== 4 * width * height)
+      return null;
+    const picture = new ImageData(width, height);
+    await frame.copyTo(picture.data, { format: "RGBA" });
+    return picture;
+  } finally {
+    frame.close();
+  }
+}
+
+/**
  * Play a camera in `video`, and return `use(shared)`, which opens a shared window or else the camera.
  * @param {HTMLVideoElement} video
  * @param {{ onOpen: (held: boolean) => unknown, onTrouble: (words: string) => unknown,
@@ -52,6 +73,11 @@ export function camera(video, { onOpen, onFrame, onTrouble }) {
   let began;
   let current;
   let turn = 0;
+
+  function drawn(crop) {
+    const { width, height } = drawFrame(video, canvas, LONGEST_SIDE, crop);
+    return context.getImageData(0, 0, width, height);
+  }
 
   function close() {
     turn++;
@@ -84,8 +110,8 @@ export function camera(video, { onOpen, onFrame, onTrouble }) {
       if (isPlaying(video, track) && (shared || isFresh())) {
         stillMs = 0;
         const [seconds, crop] = [(performance.now() - began) / 1000, shared?.crop ?? WHOLE];
-        const { width, height } = drawFrame(video, canvas, LONGEST_SIDE, crop);
-        await onFrame(context.getImageData(0, 0, width, height), seconds, crop);
+        const picture = crop === WHOLE && (await copied(video).catch(() => null));
+        await onFrame(picture || drawn(crop), seconds, crop);
       } else if (shared && track.readyState === "ended") return onTrouble(TROUBLES.unshared);
       else if (!shared && stillMs > REOPEN_MS) return use();
       else {
