@@ -110,7 +110,6 @@ async function serve(request, picture) {
   services.picture = () => [null, [asFrame(picture)]];
   const reply = JSON.parse(answer(JSON.stringify(request)));
   if (!picture) return reply;
-  release(picture.data);
   await keepBytecode(); // numpy imports some modules only when they are first used
   return reply;
 }
