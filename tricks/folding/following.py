@@ -159,8 +159,9 @@ class Follower:
         if not ranked or ranked[0][0] > _MAX_COST + _MAX_COST_PER_PILE * len(sure):
             return self
         after = self._keeping([one for cost, one in ranked if cost < ranked[0][0] + _MARGIN])
-        # What a hand leaves in doubt will be plain once it has gone.
-        return self if covered and (after.progress.unsure or after.progress.slips) else after
+        # What a hand leaves in doubt will be plain once it has gone, and it may hide a second pile.
+        found = after.progress
+        return self if covered and (found.unsure or found.slips or found.one_pile) else after
 
     def mended(self) -> "Follower":
         """On the performer's word that every card that lay the wrong way has been turned."""

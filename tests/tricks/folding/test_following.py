@@ -82,6 +82,13 @@ def test_a_hand_over_a_pile_is_no_fold():
         )
 
 
+def test_no_way_up_is_given_while_a_hand_could_hide_another_pile():
+    *views, last = folded(dealt(), "top left top left top left")
+    follower, (pile,) = following(dealt(), *views), tops(last)
+    assert follower.seeing([pile], lambda place: place != pile.place).progress.turn_over is None
+    assert follower.seeing([pile]).progress.turn_over == aces_lie_face_down(last)
+
+
 def test_the_way_up_stands_while_the_pile_is_turned_and_spread():
     views = folded(dealt(), "top left top left top left")
     follower, ((cell, pile),) = following(dealt(), *views), views[-1].items()
