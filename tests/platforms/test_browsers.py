@@ -98,8 +98,8 @@ def test_a_paired_phone_is_cued_and_signals_over_https(driver, camera):
         driver.get(phone._replace(netloc=f"127.0.0.1:{phone.port}").geturl())
         shown(driver, SAFE_CUE)
         shown(driver, "#advance").click()
-        WebDriverWait(driver, 60).until_not(
-            lambda _: driver.find_elements(By.CSS_SELECTOR, SAFE_CUE)
+        WebDriverWait(driver, 60, 0.2, [StaleElementReferenceException]).until(
+            lambda _: not driver.find_elements(By.CSS_SELECTOR, SAFE_CUE)
         )
         driver.get(live.first["audience"])
         shown(driver, REVEALED)
