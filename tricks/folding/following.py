@@ -159,8 +159,12 @@ class Follower:
         if not ranked or ranked[0][0] > _MAX_COST + _MAX_COST_PER_PILE * len(sure):
             return self
         after = self._keeping([one for cost, one in ranked if cost < ranked[0][0] + _MARGIN])
-        # What a hand leaves in doubt will be plain once it has gone, and it may hide a second pile.
         found = after.progress
+        unseen_folds = len(after.histories[0].folds) - len(self.histories[0].folds)
+        shows_face = any(top.shows not in (DOWN, None) for top in tops)
+        if found.one_pile and unseen_folds >= MAX_UNSEEN_FOLDS and not shows_face:
+            return self  # one back is as likely to be all that was found of several
+        # What a hand leaves in doubt will be plain once it has gone, and it may hide a second pile.
         return self if covered and (found.unsure or found.slips or found.one_pile) else after
 
     def mended(self) -> "Follower":

@@ -89,6 +89,14 @@ def test_no_way_up_is_given_while_a_hand_could_hide_another_pile():
     assert follower.seeing([pile]).progress.turn_over == aces_lie_face_down(last)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_one_back_found_among_several_piles_is_not_the_last_pile(seed):
+    *views, _, three = folded(dealt(seed), "top top top left")
+    follower = following(dealt(seed), *views)
+    for top in tops(three):
+        assert follower.seeing([Top(top.place, DOWN)]).progress.turn_over is None
+
+
 def test_the_way_up_stands_while_the_pile_is_turned_and_spread():
     views = folded(dealt(), "top left top left top left")
     follower, ((cell, pile),) = following(dealt(), *views), views[-1].items()
