@@ -77,14 +77,14 @@ class Seating:
 
 
 @dataclass(frozen=True, slots=True)
-class _Line:
+class _DirectedRow:
     """A row's cards from one end to the other, and the heading in which they run."""
 
     cards: tuple[Entry, ...]
     heading: float
 
     @staticmethod
-    def of(table: Table, mirrored: bool) -> "_Line | None":
+    def of(table: Table, mirrored: bool) -> "_DirectedRow | None":
         """The faces of the row; with too few of them to make a row, its backs too."""
         row = table.row or ()
         faces = [seen for seen in row if not seen.face_down]
@@ -93,16 +93,16 @@ class _Line:
             return None
         run = _place(row[-1], mirrored) - _place(row[0], mirrored)
         heading = math.degrees(math.atan2(run.imag, run.real)) % 360
-        return _Line(tuple(seen.card or DOWN for seen in row), heading)
+        return _DirectedRow(tuple(seen.card or DOWN for seen in row), heading)
 
-    def reversed(self) -> "_Line":
-        return _Line(self.cards[::-1], (self.heading + 180) % 360)
+    def reversed(self) -> "_DirectedRow":
+        return _DirectedRow(self.cards[::-1], (self.heading + 180) % 360)
 
     def starts_with(self, card: Entry) -> bool:
         """Whether this is the first card, or the first face."""
         return card in (self.cards[0], next((face for face in self.cards if face != DOWN), None))
 
-    def turn_since(self, earlier: "_Line | None") -> float | None:
+    def turn_since(self, earlier: "_DirectedRow | None") -> float | None:
         """How far the same cards in the same order have turned. None if they are other cards."""
         if earlier is None:
             return None
@@ -117,14 +117,14 @@ class RowOrder:
         self.seating = seating
         self._frame: Frame | None = None
         self._time = 0.0
-        self._last_row: _Line | None = None
+        self._last_row: _DirectedRow | None = None
         """The last row, as it first lay. If it turns, so has the camera."""
-        self._in_view: _Line | None = None
-        self._chosen: _Line | None = None
+        self._in_view: _DirectedRow | None = None
+        self._chosen: _DirectedRow | None = None
         """The row in view, if the performer has named its first card."""
-        self._deal: _Line | None = None
+        self._deal: _DirectedRow | None = None
         """The row in view, if it was dealt."""
-        self._questioned: _Line | None = None
+        self._questioned: _DirectedRow | None = None
         """That row, if the performer has asked to name its first card all the same."""
         self._before_deal, self._dealt_at = seating, 0.0
         self._check_at = self._retake_at = math.inf
@@ -136,7 +136,7 @@ class RowOrder:
         """The table as the round should read it. This changes nothing."""
         doubts = tuple(doubt for doubt in table.row_doubts if doubt not in ORDER_DOUBTS)
         table = replace(table, row_doubts=doubts)
-        line = _Line.of(table, self.seating.view.mirrored)
+        line = _DirectedRow.of(table, self.seating.view.mirrored)
         if line is None or table.order is Order.FAN or line.cards == line.cards[::-1]:
             return table
         heading = self._heading_for(line, table.order)
@@ -151,7 +151,7 @@ class RowOrder:
         if frame is not None and frame is not self._frame and self._watched is not None:
             self._watched = None if is_upheaval(self._watched, frame) else self._watched
         self._frame, self._time = frame, time
-        line = _Line.of(table, self.seating.view.mirrored)
+        line = _DirectedRow.of(table, self.seating.view.mirrored)
         if line and (len(line.cards) < _FEWEST_CARDS or table.order is Order.FAN):
             line = None
         self._follow_deal(table, line)
@@ -184,7 +184,7 @@ class RowOrder:
 
         Where backs lie at the ends, the card may be the first face.
         """
-        line = _Line.of(table, self.seating.view.mirrored)
+        line = _DirectedRow.of(table, self.seating.view.mirrored)
         ways = [way for way in (line, line.reversed()) if way.starts_with(card)] if line else []
         ways.sort(key=lambda way: way.cards.index(card))
         if not ways:
@@ -195,7 +195,7 @@ class RowOrder:
         self._calibrate(ways[0], table)
         self._before_deal = self.seating
 
-    def _heading_for(self, line: _Line, order: Order) -> float | Doubt:
+    def _heading_for(self, line: _DirectedRow, order: Order) -> float | Doubt:
         """Roughly the heading in which to read a row that is no fan, or why there is none."""
         seating, source = self.seating, self.seating.source
         if self._chosen and line.turn_since(self._chosen) is not None:
@@ -213,7 +213,7 @@ class RowOrder:
             return Doubt.ORDER_UNKNOWN
         return heading
 
-    def _contradicts(self, dealt: _Line) -> bool:
+    def _contradicts(self, dealt: _DirectedRow) -> bool:
         seating = self.seating
         opposite = _angle(dealt.heading, seating.reading_heading) >= 180 - _MAX_SKEW
         return opposite and seating.source is SeatSource.STORED and not seating.moved
@@ -223,7 +223,7 @@ class RowOrder:
         if seats := [seat for since, seat in self.seating.changes if since <= self._time]:
             self.seating = replace(self.seating, view=replace(self.seating.view, seat=seats[-1]))
 
-    def _notice_turn(self, line: _Line, is_new_deal: bool) -> None:
+    def _notice_turn(self, line: _DirectedRow, is_new_deal: bool) -> None:
         """Drop the calibration if a row has turned with its cards still in their order."""
         last = self._last_row
         turn = None if is_new_deal else line.turn_since(last)
@@ -239,7 +239,7 @@ class RowOrder:
             if self.seating.source is SeatSource.STORED:
                 self.seating = Seating(self.seating.view, SeatSource.UNKNOWN)
 
-    def _follow_deal(self, table: Table, line: _Line | None) -> None:
+    def _follow_deal(self, table: Table, line: _DirectedRow | None) -> None:
         """Forget a deal once its cards have gone, and unlearn one that goes on to be a hand."""
         if not (deal := self._deal):
             return
@@ -253,7 +253,7 @@ class RowOrder:
         elif other_deal or gone:
             self._deal = None
 
-    def _learn_from_deal(self, line: _Line, table: Table) -> None:
+    def _learn_from_deal(self, line: _DirectedRow, table: Table) -> None:
         self._deal, self._before_deal, self._dealt_at = line, self.seating, self._time
         if self._chosen:
             return
@@ -262,7 +262,7 @@ class RowOrder:
         elif self.seating.source in (SeatSource.STORED, SeatSource.UNKNOWN):
             self._calibrate(line, table)
 
-    def _calibrate(self, line: _Line, table: Table) -> None:
+    def _calibrate(self, line: _DirectedRow, table: Table) -> None:
         seat = min(Seat, key=lambda seat: _angle(line.heading, _HEADINGS[seat]))
         view = replace(self.seating.view, seat=seat)
         background = None if self._frame is None else Background.of(self._frame, table.sightings)

@@ -211,7 +211,7 @@ def test_the_qr_code_holds_the_performers_address_until_phones_are_unpaired(visi
     with hosted(Told(), lan=True) as show:
         page = visit(show.performer)
         with set_up(page, "Phone"):
-            page.get_by_text("Show the code").click()
+            page.get_by_text("Show the code to scan").click()
             shot = np.frombuffer(page.get_by_alt_text("QR code").screenshot(), np.uint8)
             offered = page.get_by_alt_text("QR code").get_attribute("data-url")
             old_pass = page.evaluate("localStorage['cheney-clicker']")
