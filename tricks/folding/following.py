@@ -130,6 +130,8 @@ class Follower:
     histories: tuple[FoldHistory, ...]
     """The likeliest is first."""
     progress: FoldProgress = FoldProgress()
+    several_piles: "Follower | None" = field(default=None, compare=False, repr=False)
+    """Once one pile is left: the follower before that, in case another pile was only hidden."""
 
     @classmethod
     def of(cls, judgement: Judgement, group: Group) -> "Follower":
@@ -145,6 +147,10 @@ class Follower:
         """Take a view of piles at rest. One that a hand spoils, or nothing explains, is ignored."""
         spots, places = _spots(tops), self.histories[0].places.values()
         sure = [spot[0].place for spot in spots if spot[0].sure]
+        if self.several_piles and len(sure) > 1:
+            again = self.several_piles.seeing(tops, is_hidden)
+            if again is not self.several_piles and not again.progress.one_pile:
+                return again
         unseen = [place for place in places if all(abs(place - at) > SAME_PILE for at in sure)]
         covered = sum(map(is_hidden, unseen))
         if not spots or covered > _MAX_COVERED:
@@ -164,6 +170,8 @@ class Follower:
         shows_face = any(top.shows not in (DOWN, None) for top in tops)
         if found.one_pile and unseen_folds >= MAX_UNSEEN_FOLDS and not shows_face:
             return self  # one back is as likely to be all that was found of several
+        if found.one_pile:
+            after = replace(after, several_piles=self.several_piles or self)
         # What a hand leaves in doubt will be plain once it has gone, and it may hide a second pile.
         return self if covered and (found.unsure or found.slips or found.one_pile) else after
 

@@ -97,6 +97,17 @@ def test_one_back_found_among_several_piles_is_not_the_last_pile(seed):
         assert follower.seeing([Top(top.place, DOWN)]).progress.turn_over is None
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_way_up_is_withdrawn_when_a_second_pile_shows_again(seed):
+    *views, two = folded(dealt(seed), "top top top left left")
+    follower = following(dealt(seed), *views)
+    for top in tops(two):  # an arm of the table's colour hides the other
+        recovered = follower.seeing([top]).seeing(tops(two))
+        assert (recovered.progress.one_pile, recovered.progress.turn_over) == (False, None)
+        last = folded(dealt(seed), "top top top left left right")[-1]
+        assert recovered.seeing(tops(last)).progress.turn_over == aces_lie_face_down(last)
+
+
 def test_the_way_up_stands_while_the_pile_is_turned_and_spread():
     views = folded(dealt(), "top left top left top left")
     follower, ((cell, pile),) = following(dealt(), *views), views[-1].items()
