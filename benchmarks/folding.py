@@ -5,19 +5,18 @@ No fold carries a pile beyond the grid, where the picture may end.
 Every third seed has a slip planted in it. Exits 1 if a wrong way up is ever announced.
 """
 
-import json
 import math
 import sys
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import count
-from pathlib import Path
 
 import cv2
 import numpy as np
 
 from benchmarks.filming import noisy
 from benchmarks.material import material_parser
+from benchmarks.resuming import add_log_option, results_for
 from cheney.models.shapes import BACK
 from cheney.pipeline import Pipeline
 from cheney.round import Folding, Round
@@ -276,22 +275,21 @@ def main() -> int:
     parser = material_parser(__doc__)
     parser.add_argument("--performances", type=int, default=300)
     parser.add_argument("--first", type=int, default=100_000, help="the first one's seed")
-    parser.add_argument("--log", type=Path, help="keep each result here, and skip those it has")
+    add_log_option(parser)
     options = parser.parse_args()
     recogniser = Recogniser(models=options.models)
     art = Art(options.material / "art", kept_out=True)
-    lines = options.log.read_text().splitlines() if options.log and options.log.exists() else []
-    done = {result.seed: result for result in (FoldingResult(**json.loads(line)) for line in lines)}
-    seeds = range(options.first, options.first + options.performances)
-    for seed in (seed for seed in seeds if seed not in done):
-        done[seed] = result = play(seed, recogniser, art)
-        if options.log:
-            with options.log.open("a") as log:
-                print(json.dumps(asdict(result)), file=log)
+
+    def play_and_warn(seed: int) -> FoldingResult:
+        result = play(seed, recogniser, art)
         if result.wrong:
             print(f"performance {seed} ({result.camera}) announced a wrong way up", flush=True)
-    report([done[seed] for seed in seeds])
-    return int(any(done[seed].wrong for seed in seeds))
+        return result
+
+    seeds = range(options.first, options.first + options.performances)
+    results = results_for(seeds, play_and_warn, FoldingResult, options.log)
+    report(results)
+    return int(any(result.wrong for result in results))
 
 
 if __name__ == "__main__":

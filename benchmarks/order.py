@@ -5,11 +5,10 @@ stand-in reads small frames; `--networks` reads full-size ones with the real rec
 `--fans` turns the real photos of fans instead. Exits 1 if any answer or order is wrong.
 """
 
-import json
 import random
 import sys
 from collections import defaultdict
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +16,7 @@ import numpy as np
 from benchmarks.cases import is_fanned_hand
 from benchmarks.filming import noisy
 from benchmarks.material import material_parser
+from benchmarks.resuming import add_log_option, results_for
 from benchmarks.rounds import KINDS, Interruption, Script
 from benchmarks.studio import StandIn, Studio
 from cheney.evaluate.labels import find_labelled
@@ -149,24 +149,23 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=100_000, help="the first round's seed")
     parser.add_argument("--networks", action="store_true", help="read with the real recogniser")
     parser.add_argument("--fans", action="store_true", help="turn real fans, and play no rounds")
-    parser.add_argument("--log", type=Path, help="keep each result here, and skip those it has")
+    add_log_option(parser)
     options = parser.parse_args()
     if options.fans:
         return int(turn_fans(Recogniser(models=options.models), options.material / "photos") > 0)
     recogniser = Recogniser(models=options.models) if options.networks else None
     art = Art(options.material / "art", kept_out=True)
-    lines = options.log.read_text().splitlines() if options.log and options.log.exists() else []
-    done = {result.seed: result for result in (Result(**json.loads(line)) for line in lines)}
-    seeds = range(options.first, options.first + options.rounds)
-    for seed in (seed for seed in seeds if seed not in done):
-        done[seed] = result = play(seed, recogniser, art)
-        if options.log:
-            with options.log.open("a") as log:
-                print(json.dumps(asdict(result)), file=log)
+
+    def play_and_warn(seed: int) -> Result:
+        result = play(seed, recogniser, art)
         if result.wrong:
             print(f"round {seed} ({result.kind}, {result.pose}) named a wrong card", flush=True)
-    report([done[seed] for seed in seeds])
-    return int(any(done[seed].wrong for seed in seeds))
+        return result
+
+    seeds = range(options.first, options.first + options.rounds)
+    results = results_for(seeds, play_and_warn, Result, options.log)
+    report(results)
+    return int(any(result.wrong for result in results))
 
 
 if __name__ == "__main__":
