@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from cheney.round import Act, Declined, Folding, Outcome, Refusal, Reveal, Round, words
 from cheney.round.deal import Entry
@@ -11,11 +10,8 @@ from cheney.round.events import Event, PilesSeen, from_camera
 from cheney.round.in_turn import InTurn
 from cheney.tricks.results import Json
 from cheney.vision.table import Sighting, Table
+from cheney.vision.track.pace import next_card_due
 from cheney.vision.track.settle import Settled
-
-OVERDUE_BEATS = 2
-"""No further card is awaited once it is this many of the deal's intervals late."""
-LONGEST_WAIT = 4.0  # seconds
 
 
 def describe(table: Table) -> Json:
@@ -56,7 +52,7 @@ class Line:
     def as_json(self, explain: bool = False) -> Json:
         """Every field but `source`."""
         unnamed = [seen for seen in self.table.sightings if seen.card is None]
-        fields: Json = {
+        return {
             **({} if self.time is None else {"time": round(self.time, 3)}),
             **describe(self.table),
             "face_down_outlines": [_outline(seen) for seen in unnamed if seen.face_down],
@@ -64,11 +60,6 @@ class Line:
             **({} if self.so_far is None else {"so_far": list(map(str, self.so_far))}),
             **report(self.outcome, explain),
         }
-        if self.time is not None and isinstance(self.outcome, Folding):
-            answer = fields["answer"]
-            assert isinstance(answer, dict)
-            answer |= {"folds": answer.get("folds", []), "turn_over": answer.get("turn_over")}
-        return fields
 
 
 class LineWriter:
@@ -129,13 +120,8 @@ class LineWriter:
         cards, outcome = self.round.cards, self.round.outcome
         if not (self.round.act is Act.AUTO and isinstance(outcome, Reveal)):
             return None
-        if isinstance(cards, InTurn):
-            dealt_at = [arrival.time for arrival in cards.arrivals if cards.could_be_hand]
-        times = sorted(dealt_at)[-4:]
-        beat = max((later - earlier for earlier, later in pairwise(times)), default=0)
-        if times and time < times[-1] + min(OVERDUE_BEATS * beat, LONGEST_WAIT):
-            return Declined(Refusal.MAY_BE_A_HAND, outcome.reading.row)
-        return None
+        due = cards.next_due if isinstance(cards, InTurn) else next_card_due(sorted(dealt_at))
+        return Declined(Refusal.MAY_BE_A_HAND, outcome.reading.row) if time < due else None
 
     def _line(self, table: Table, time: float) -> Line:
         cards = self.round.cards

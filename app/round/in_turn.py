@@ -1,6 +1,8 @@
 """Taking cards in one at a time: held up, dealt onto a pile, or entered by hand."""
 
+import math
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from cheney.round import words
 from cheney.round.deal import (
@@ -23,6 +25,7 @@ from cheney.vision.table import CAMERA_DOUBTS, Doubt, Table
 _ARRIVALS_KEPT = 24
 _SLOWEST_BEATS = 2
 """A gap this many times as long as that between a deal's cards is a pause between deals."""
+_LONGEST_WAIT = 4.0  # seconds
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,9 +82,13 @@ class InTurn:
         return () if self._full else strangers(self.in_view.cards, taken)
 
     @property
-    def could_be_hand(self) -> bool:
-        """Whether the cards so far may be only the first of a hand."""
-        return not (self.hand or self._full)
+    def next_due(self) -> float:
+        """Until when the cards so far may be only the first of a hand."""
+        times = [arrival.time for arrival in self.arrivals[-4:]]
+        if self.hand or self._full or not times:
+            return -math.inf
+        beat = max((later - earlier for earlier, later in pairwise(times)), default=0)
+        return times[-1] + min(_SLOWEST_BEATS * beat, _LONGEST_WAIT)
 
     def watching(self, table: Table, time: float = 0, closed: bool = False) -> "InTurn":
         """Take a card that has just come into view. A `closed` deal only notes that it came."""

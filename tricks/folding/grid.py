@@ -119,7 +119,7 @@ class Judgement:
         return self.advice
 
     def as_json(self) -> Json:
-        """The folding trick's answer."""
+        """The folding trick's answer, as it stands before the first fold."""
         fields: Json = {"act": "folding", "consistent": self.consistent}
         fields["grid"] = [[str(slot) for slot in row] for row in self.grid]
         if not self.consistent:
@@ -130,7 +130,7 @@ class Judgement:
             fields["repair"] = [list(cell) for cell in self.suspects]
         if self.missing:
             fields["missing"] = [str(card) for card in self.missing]
-        return fields
+        return fields | {"folds": [], "turn_over": None}
 
 
 def marks_of(grid: Faces) -> dict[Cell, int]:
