@@ -19,10 +19,8 @@ from cheney.tricks.folding.grid import (
     judge,
     name_group,
 )
-from cheney.tricks.folding.slips import SlipKind
+from cheney.tricks.folding.slips import NOT_CONSISTENT
 
-NOT_CONSISTENT = "grid not consistent"
-SLID = "pile slid, not turned"
 MISSED = "reversed card missed"
 
 
@@ -48,9 +46,7 @@ def after_folds(grade: Grade, progress: FoldProgress) -> Grade:
     if not (grade.correct and (progress.slips or progress.one_pile)):
         return grade
     folds = " ".join(map(str, progress.folds))
-    fault = None
-    if progress.slips:
-        fault = SLID if progress.slips[0].kind is SlipKind.SLID else NOT_CONSISTENT
+    fault = progress.slips[0].kind.fault if progress.slips else None
     lines = (
         [progress.advice] if fault else ["The grid was consistent, and no fold was seen to slip."]
     )

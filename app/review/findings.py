@@ -57,6 +57,18 @@ class LaidRow:
 
 
 @dataclass(frozen=True, slots=True)
+class FoldingGrade:
+    """What a history keeps of a folding trick. As in rehearsal, a slip counts even if mended."""
+
+    cards: str
+    """The grid as it was first laid."""
+    folds: str
+    fault: str | None
+    seconds: float | None
+    """From the first card to the whole grid, if the laying was filmed."""
+
+
+@dataclass(frozen=True, slots=True)
 class FilmedRound:
     """One round of a recording."""
 
@@ -76,6 +88,7 @@ class FilmedRound:
     moments: tuple[Moment, ...] = ()
     folding: Json | None = None
     """For the folding trick, its last answer. `reason` then holds the verdict."""
+    folding_grade: FoldingGrade | None = None
 
     @property
     def row(self) -> LaidRow | None:

@@ -31,7 +31,8 @@ def other_convention(review: Reviewer) -> str | None:
 
 def is_reliable(review: Reviewer) -> bool:
     """Whether there are grades, and they may be stored and advised on."""
-    return bool(_graded(review)) and not (is_reversed(review) or other_convention(review))
+    has_grades = any(found.row or found.folding_grade for found in review.rounds)
+    return has_grades and not (is_reversed(review) or other_convention(review))
 
 
 def _graded(review: Reviewer) -> list[tuple[LaidRow, Hand]]:

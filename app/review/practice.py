@@ -48,9 +48,9 @@ def usual_seconds(rounds: Sequence[FilmedRound]) -> float | None:
 
 def next_practice(review: Reviewer) -> list[Practice]:
     """Two things, the more needed first. None if no grade can be relied on."""
-    if not is_reliable(review):
-        return []
     graded = [found for found in review.rounds if found.row]
+    if not (graded and is_reliable(review)):
+        return []
     return list(islice(_skills(graded) if has_skills(review.trick) else _roles(graded), 2))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from cheney.review.findings import FilmedRound
+from cheney.review.findings import FilmedRound, FoldingGrade
 from cheney.storage.history import History, Medium, Origins, PlayedRound, Role, Stored, rate_skills
 from cheney.tricks.five_card.skills import skills_shown
 from cheney.tricks.notation import spell
@@ -38,4 +38,23 @@ def store(
             ratings = rate_skills(skills_shown(trick, verdict), seconds)
             number, stored = history.add_once(origins, played, ratings)
             ids[stored].append(number)
+        if grade := found.folding_grade:
+            number, stored = history.add_once(origins, _folding_round(grade), {})
+            ids[stored].append(number)
     return ids
+
+
+def _folding_round(grade: FoldingGrade) -> PlayedRound:
+    return PlayedRound(
+        played=datetime.now().astimezone(),
+        role=Role.FOLDING,
+        medium=Medium.CAMERA,
+        variant="folding",
+        convention="",
+        cards=grade.cards,
+        answer=grade.folds,
+        correct=grade.fault is None,
+        fault=grade.fault,
+        seconds=grade.seconds,
+        hints=0,
+    )

@@ -8,6 +8,9 @@ from cheney.tricks.results import Json
 
 _Cell = tuple[int, int]
 
+NOT_CONSISTENT = "grid not consistent"
+"""The fault under which a history files any slip of the deal."""
+
 
 class SlipKind(StrEnum):
     """What went wrong."""
@@ -18,6 +21,11 @@ class SlipKind(StrEnum):
     SPLIT_PAIR = "split-pair"
     WRONG_COUNT = "wrong-count"
     SLID = "slid"
+
+    @property
+    def fault(self) -> str:
+        """The fault under which a history files it."""
+        return "pile slid, not turned" if self is SlipKind.SLID else NOT_CONSISTENT
 
 
 @dataclass(frozen=True, slots=True)

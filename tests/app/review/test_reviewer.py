@@ -6,6 +6,9 @@ from itertools import pairwise
 import pytest
 
 from cheney.pipeline import Handling
+from cheney.review.mismatch import is_reliable
+from cheney.review.storing import store
+from cheney.storage.history import History, Stored
 from cheney.tricks.cards import DECK
 from cheney.tricks.five_card.convention import Convention
 from cheney.tricks.five_card.variants import CLASSIC, VARIANTS, make_trick
@@ -271,3 +274,21 @@ def test_a_filmed_folding_trick_is_graded_to_its_last_pile():
     assert (line["act"], line["correct"]) == ("folding", True)
     assert line["folding"]["folds"] == ["top", "left2", "top2", "left", "bottom"]
     assert [moment["kind"] for moment in line["moments"]] == ["grid", *5 * ["fold"]]
+
+
+def test_filmed_folding_tricks_are_stored_once_with_their_first_slip(tmp_path):
+    good, spoilt = grid(good_grid()), grid(good_grid(reversed_cells=[(1, 2)]))
+    piles = [*map(piles_table, folded(dealt(), "top left2 top2 left bottom"))]
+    slide = piles_table(slid(dealt(), "top", (0, 2)))
+    tricks = [good, *piles], [spoilt, good, *piles], [good, slide, *piles], [good, piles[0]]
+    review = shown(*(table for trick in tricks for table in (*trick, BARE)))
+    history, video = History(tmp_path / "history.sqlite"), tmp_path / "film.mp4"
+    video.write_bytes(b"film")
+    assert is_reliable(review)
+    for stored in (Stored.ADDED, Stored.KNOWN):
+        assert store(history, video, review.rounds, "classic") == {stored: [1, 2, 3]}
+    assert [(row["role"], row["answer"], row["fault"]) for row in history.latest(9)[::-1]] == [
+        ("folding", "top left2 top2 left bottom", None),
+        ("folding", "", "grid not consistent"),
+        ("folding", "top", "pile slid, not turned"),
+    ]
