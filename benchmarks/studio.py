@@ -13,7 +13,7 @@ from cheney.demo.cards import draw_card
 from cheney.demo.scenes import Arm, Placed
 from cheney.tricks.cards import DECK
 from cheney.vision.assemble.layout import away_from
-from cheney.vision.geometry import Vector, rightwards
+from cheney.vision.geometry import Vector, cross
 from cheney.vision.plane import project
 from cheney.vision.table import Doubt, Frame, Sighting, Table, View
 from datasets.art.cloths import cloth
@@ -162,7 +162,7 @@ class StandIn:
         cards = tuple(seen for _, seen in found)
         level = found and np.ptp([placed.y for placed, _ in found]) < 0.12
         table = Table(cards, row=cards if level else None)
-        if np.array((math.cos(turn), math.sin(turn))) @ rightwards(away_from(view.seat)) < 0:
+        if cross(away_from(view.seat), complex(math.cos(turn), math.sin(turn))) < 0:
             table = table.reversed()
         return replace(table, doubts=(Doubt.UNREAD,) if table.unread else ())
 

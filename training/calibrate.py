@@ -14,13 +14,14 @@ from onnx import numpy_helper
 
 from cheney.models import shapes
 from cheney.models.runtime import WeightsError, open_network
-from cheney.vision.detect.patches import PATCH_SIZE, SLIP, slipped_crop
+from cheney.vision.detect.patches import SLIP, slipped_crop
 from cheney.vision.detect.read import IndexReader, run_reader
 from cheney.vision.pyramid import Pyramid
 from datasets.chance import Chance, Image
 from datasets.material import HELP, material_folder
 from datasets.scenes.blur import blurred
 from datasets.shards.photos import KEPT_OUT_SOURCES, Photo, labelled_sources
+from datasets.shards.samples import upright_patch
 from training.manifest import steps_of, write_manifest
 
 _SPREADS = (0, 1.2, 1.8, 2.4, 3, 3.6, 4.4, 5.2, 6.5)
@@ -98,7 +99,7 @@ def _trials(photos: Iterable[Photo]) -> Iterator[tuple[Image, int]]:
         for index in photo.indices:
             if index.suit < 0:
                 continue
-            patch = pyramid.upright(index.centre, index.up, PATCH_SIZE)
+            patch = upright_patch(pyramid, index.centre, index.up)
             for spread in _SPREADS:
                 soft = blurred(patch, spread, chance) if spread else patch
                 crop = slipped_crop(soft, chance.array(4) * SLIP / 2, np.zeros(2), False)

@@ -108,7 +108,7 @@ class Recogniser:
         assembly = self._assemble(flat, readings, look, dutch)
         if doubtful := _doubtful_places(assembly):
             with self._timed("locate"):
-                second = look_again(self._networks.locator, pyramid, look, np.vstack(doubtful))
+                second = look_again(self._networks.locator, pyramid, look, np.array(doubtful))
             readings += self._read(flat, second)
             dutch = 1 if self._dutch else dutch_probability(readings, dutch)
             both = replace(look, boxes=agreed(look.boxes, second, flat))
@@ -148,10 +148,10 @@ def _moved(readings: list[IndexReading], homography: Vector) -> list[IndexReadin
     return [replace(reading, spot=spot) for reading, spot in zip(readings, spots, strict=True)]
 
 
-def _doubtful_places(assembly: Assembly) -> list[Vector]:
+def _doubtful_places(assembly: Assembly) -> list[complex]:
     """Points that a second look should take in: none if every face is clear."""
     faces = [card for card in assembly.cards if not card.face_down]
     unsure = math.prod(card.confidence for card in faces if card.card) < SURE_HAND
     least = SURE_HAND ** (1 / len(faces)) if unsure else 0
     doubtful = [card for card in faces if card.unread or card.confidence < least]
-    return [*assembly.traces, *(card.shape.corners for card in doubtful)]
+    return [*assembly.traces, *(corner for card in doubtful for corner in card.shape.corners)]

@@ -14,7 +14,6 @@ from cheney.learn.shown_cards import (
 )
 from cheney.storage.deck_samples import DeckError, Samples
 from cheney.tricks.cards import DECK, Card
-from cheney.vision.geometry import length
 from cheney.vision.sources.pictures import load_picture
 from cheney.vision.sources.shots import Shot
 from cheney.vision.table import View
@@ -112,4 +111,4 @@ def _suit_name(cards: Sequence[Card]) -> str:
 
 def _unmoved(before: list[ShownCard], now: list[ShownCard]) -> bool:
     pairs = [(a.laid.shape, b.laid.shape) for a, b in zip(before, now, strict=True)]
-    return all(length(a.middle - b.middle) < 0.1 * a.height for a, b in pairs)
+    return all(abs(a.middle - b.middle) < 0.1 * a.height for a, b in pairs)

@@ -8,10 +8,10 @@ import numpy as np
 from cheney.storage.deck_samples import DeckError, Samples
 from cheney.tricks.cards import DECK, Card
 from cheney.vision.assemble.cards import Laid
-from cheney.vision.assemble.corners import presence
 from cheney.vision.assemble.layout import find_row, reading_order
 from cheney.vision.detect.adapter import NO_CARD, Adapter
 from cheney.vision.detect.patches import PATCH_SIZE
+from cheney.vision.geometry import dot
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.recogniser import Recogniser
 from cheney.vision.table import Frame, Seat, View
@@ -105,10 +105,13 @@ def _matching_ranks(cards: Sequence[Laid], expected: Sequence[Card]) -> int:
 
 def _cut_out(card: Laid, pyramid: Pyramid) -> ShownCard:
     first, *rest = card.readings
-    spots = [first.spot, *(reading.spot for reading in rest if presence(reading) > 0)]
+    spots = [first.spot, *(reading.spot for reading in rest if reading.presence > 0)]
     negatives = [(first.spot.centre, -first.spot.up), (card.shape.middle, first.spot.up)]
     return ShownCard(
         card,
-        [(pyramid.upright(spot.centre, spot.up, PATCH_SIZE), spot.up.sum() > 0) for spot in spots],
+        [
+            (pyramid.upright(spot.centre, spot.up, PATCH_SIZE), dot(spot.up, 1 + 1j) > 0)
+            for spot in spots
+        ],
         [pyramid.upright(centre, up, PATCH_SIZE) for centre, up in negatives],
     )

@@ -1,5 +1,6 @@
 """When each card moved: the pauses of a round, and the cards that were moved twice."""
 
+import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,6 @@ from itertools import pairwise
 from cheney.review.findings import Moment, listed
 from cheney.round.deal import Hand
 from cheney.tricks.cards import JOKER, AnyCard
-from cheney.vision.geometry import length
 from cheney.vision.table import Sighting
 from cheney.vision.track.tracks import diagonal, middle
 
@@ -143,4 +143,4 @@ def _is_elsewhere(
     """Whether a card has moved against every other, which a camera in a hand cannot cause."""
     steps = {each: middle(after[each]) - middle(before[each]) for each in after if each in before}
     own, least = steps.pop(card), _MIN_MOVE * diagonal(after[card])
-    return all(length(own - step) > least for step in steps.values() or [0 * own])
+    return all(math.dist(own, step) > least for step in steps.values() or [0 * own])

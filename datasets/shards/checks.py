@@ -12,7 +12,7 @@ from cheney.models.shapes import CHECKED_CARD, CHECKED_FAN, FACE
 from cheney.vision.assemble.cards import Laid, marks_on
 from cheney.vision.assemble.survey import Survey
 from cheney.vision.detect.check import view_of
-from cheney.vision.geometry import rightwards
+from cheney.vision.geometry import as_pairs, dot
 from cheney.vision.plane import project
 from datasets.art.lettering import Lettering
 from datasets.art.material import Art
@@ -67,17 +67,19 @@ def real_views(survey: Survey, chance: Chance) -> Iterator[CheckedView]:
     cards = survey.cards
     faces = [card for card in cards if card.readings]
     for card in chance.sample(faces, min(len(faces), _MOST_CARDS)) * _VIEWS_A_CARD:
-        up = card.shape.up * np.sign(card.shape.up @ card.readings[0].spot.up)
-        up = up + rightwards(up) * chance.gauss(0, 0.12)
+        up = card.shape.up * np.sign(dot(card.shape.up, card.readings[0].spot.up))
+        up *= complex(1, chance.gauss(0, 0.12))
         overlapped = card.edges is None and chance.odds(0.7)
         tall = CHECKED_FAN if overlapped else CHECKED_CARD
-        axes = np.array([rightwards(up), -up]) * tall / card.shape.height
+        axes = as_pairs([up * 1j, -up]) * tall / card.shape.height
         focus = card.readings[0].spot.centre if overlapped else card.shape.middle
-        shift = np.divide(VIEW_SIZE, 2) + chance.array(2) * (65, 20) - axes @ focus
+        shift = (
+            np.divide(VIEW_SIZE, 2) + chance.array(2) * (65, 20) - axes @ (focus.real, focus.imag)
+        )
         onto = np.vstack([np.column_stack([axes, shift]), (0, 0, 1)])
         picture, coarse = view_of(survey.picture, onto, VIEW_SIZE)
         beyond = cv2.resize(coarse * np.uint8(255), VIEW_SIZE) > 127
-        outlines = project(onto, np.array([other.outline for other in cards]))
+        outlines = project(onto, as_pairs([other.outline for other in cards]))
         owners = _owners(outlines)
         owners[beyond] = BEYOND
         kinds = [OTHER if other.face_down else FACE for other in cards]

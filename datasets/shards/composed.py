@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from cheney.models.shapes import BACK, BOX_AS_INDEX, FACE
-from cheney.vision.detect.patches import PATCH_SIZE
 from cheney.vision.pyramid import Pyramid
 from datasets.art.lettering import Lettering
 from datasets.art.material import Art
@@ -23,6 +22,7 @@ from datasets.shards.samples import (
     card_rows,
     decoy_patch,
     index_patches,
+    upright_patch,
 )
 
 
@@ -75,7 +75,7 @@ def back_patches(art: Art, lettering: Lettering, seed: int, count: int) -> list[
             turn += math.pi / 2  # the locator cannot tell the long side of a square
         up = np.array([math.cos(turn), math.sin(turn)]) * max(height, width) * BOX_AS_INDEX
         shot = photograph(chance, canvas.picture, 0.6, harsh=chance.odds(0.3))
-        patches.append((Pyramid(shot).upright(np.array([x, y]), up, PATCH_SIZE), int(backs), -1))
+        patches.append((upright_patch(Pyramid(shot), np.array([x, y]), up), int(backs), -1))
     return patches
 
 

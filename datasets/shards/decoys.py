@@ -1,14 +1,12 @@
 """Patches of what the locator finds in composed scenes, for the reader to check."""
 
-import math
-
-import numpy as np
+import cmath
 
 from cheney.models.runtime import Network
 from cheney.models.shapes import BACK, BOX_AS_INDEX
 from cheney.vision.detect.locate import Box, locate
 from cheney.vision.detect.patches import PATCH_SIZE
-from cheney.vision.geometry import Shape
+from cheney.vision.geometry import Shape, as_pairs
 from cheney.vision.pyramid import Pyramid
 from datasets.chance import Image
 from datasets.scenes.camera import decompressed
@@ -29,7 +27,7 @@ def decoys_and_false_backs(
         look = locate(locator, pyramid, (0, 0, SCENE_SIDE, SCENE_SIDE), 1)
         indices = [IndexLabel(i[0:2], i[2:4], i[4:6], i[6], -1, -1) for i in scene.indices]
         for spot in look.spots:
-            decoys += decoy_patch(picture, indices, spot.centre, spot.up)
+            decoys += decoy_patch(picture, indices, *as_pairs([spot.centre, spot.up]))
         for box in look.boxes:
             if box.face_down and not _lies_on_a_back(box, cards):
                 up = box.shape.up * box.shape.height * BOX_AS_INDEX
@@ -40,8 +38,7 @@ def decoys_and_false_backs(
 
 def _lies_on_a_back(box: Box, cards: Image) -> bool:
     return any(
-        box.shape.overlap(Shape(middle, np.array([math.cos(turn), math.sin(turn)]), width, height))
-        > 0.3
+        box.shape.overlap(Shape(complex(*middle), cmath.rect(1, turn), width, height)) > 0.3
         for middle, (height, width, turn, kind) in zip(cards[:, :2], cards[:, 2:6], strict=True)
         if kind == BACK
     )

@@ -5,6 +5,7 @@ import math
 import cv2
 import numpy as np
 
+from cheney.vision.geometry import as_pairs
 from cheney.vision.pyramid import Pyramid
 from datasets.chance import Chance, Image
 from datasets.scenes.blur import blurred
@@ -32,7 +33,7 @@ def real_patches(photo: Photo, chance: Chance) -> list[Patch]:
             shot = compressed(photograph(chance, view, max(0.5, side / 80)), chance.randint(45, 95))
             patches += index_patches(decompressed(shot), seen, chance)
     for spot in photo.decoys:
-        patches += decoy_patch(photo.picture, [], spot.centre, spot.up)
+        patches += decoy_patch(photo.picture, [], *as_pairs([spot.centre, spot.up]))
     return patches
 
 

@@ -1,19 +1,18 @@
 """Real photos as training data. The networks find the indices; the photo's label names them."""
 
 import json
-import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from cheney.models.runtime import open_network
 from cheney.models.shapes import BACK, FACE, GLYPHS, JOKER_GLYPH, SUITS
 from cheney.vision.assemble.cards import Laid
-from cheney.vision.assemble.corners import presence
 from cheney.vision.assemble.survey import Survey
 from cheney.vision.detect.locate import Spot
 from cheney.vision.detect.read import CARDS, IndexReader, IndexReading
+from cheney.vision.geometry import as_pairs
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.recogniser import Recogniser
 from cheney.vision.sources.pictures import load_picture
@@ -89,40 +88,47 @@ def _labelled(
     for card in spread.cards:
         for reading in card.readings:
             spot, name = reading.spot, _name(card, reading.spot, label)
-            if name and presence(reading) > 0:
+            if name and reading.presence > 0:
                 found.add(name)
                 glyph, suit = _classes(name, _PRINTED.get(source.name, {}))
-                indices.append(IndexLabel(spot.centre, spot.up, card.shape.middle, 1, glyph, suit))
+                indices.append(
+                    _index_label(replace(spot, middle=card.shape.middle), 1, glyph, suit)
+                )
     complete = found == set(label["cards"])
     named = [card for card in spread.cards if str(card.card) in found]
     spots = look.spots + [reading.spot for card in spread.cards for reading in card.readings]
     others = [
         spot
         for spot in spots
-        if all(math.dist(spot.centre, index.centre) > 0.6 * spot.height for index in indices)
+        if all(abs(spot.centre - complex(*index.centre)) > 0.6 * spot.height for index in indices)
     ]
     decoys = [
         spot
         for spot, reading in zip(others, reader.read(pyramid, others), strict=True)
         if complete and not _near_a_corner(spot, named) and not _reads_as(reading, label["cards"])
     ]
-    unsure = [
-        IndexLabel(s.centre, s.up, s.middle, UNSURE, -1, -1) for s in others if s not in decoys
-    ]
+    unsure = [_index_label(s, UNSURE, -1, -1) for s in others if s not in decoys]
     backs = [card for card in spread.cards if card.face_down] if label["backs"] else []
-    cards = [CardLabel(c.shape.corners, FACE, 1, *_classes(str(c.card), {})) for c in named]
-    cards += [CardLabel(c.shape.corners, BACK, 1) for c in backs]
+    cards = [
+        CardLabel(as_pairs(c.shape.corners), FACE, 1, *_classes(str(c.card), {})) for c in named
+    ]
+    cards += [CardLabel(as_pairs(c.shape.corners), BACK, 1) for c in backs]
     whole = complete and len(named) == len(found) and len(backs) == label["backs"]
     return Photo(picture, indices, unsure, decoys, cards if whole else None)
 
 
+def _index_label(spot: Spot, visible: float, glyph: int, suit: int) -> IndexLabel:
+    centre, up, middle = as_pairs([spot.centre, spot.up, spot.middle])
+    return IndexLabel(centre, up, middle, visible, glyph, suit)
+
+
 def _reads_as(reading: IndexReading, names: list[str]) -> bool:
-    return reading.genuine > 0.5 and str(CARDS[reading.odds.argmax()]) in names
+    return reading.genuine > 0.5 and str(CARDS[reading.best]) in names
 
 
 def _near_a_corner(spot: Spot, cards: list[Laid]) -> bool:
     return any(
-        math.dist(spot.centre, corner) < 0.27 * card.shape.height
+        abs(spot.centre - corner) < 0.27 * card.shape.height
         for card in cards
         for corner in card.shape.corners
     )
@@ -132,8 +138,8 @@ def _name(card: Laid, spot: Spot, label: dict[str, Any]) -> str | None:
     """What an index is, by the source's own box, or by a reading that the label bears out."""
     for box in label.get("boxes") or []:
         left, top, right, bottom = box["xyxy"]
-        centre = (left + right) / 2, (top + bottom) / 2
-        if box["kind"] == "index" and math.dist(centre, spot.centre) < 0.22 * spot.height:
+        centre = complex(left + right, top + bottom) / 2
+        if box["kind"] == "index" and abs(centre - spot.centre) < 0.22 * spot.height:
             return str(box["card"])
     return str(card.card) if str(card.card) in label["cards"] else None
 

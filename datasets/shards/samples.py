@@ -10,6 +10,7 @@ import numpy as np
 
 from cheney.models.shapes import BODY_AS_INDEX, CELL, FACE, INDEX_HEIGHT, NO_GLYPH
 from cheney.vision.detect.patches import PATCH_SIZE
+from cheney.vision.geometry import as_points
 from cheney.vision.pyramid import Pyramid
 from datasets.chance import Chance, Image
 from datasets.scenes.canvas import CardLabel, IndexLabel
@@ -77,7 +78,7 @@ def index_patches(picture: Image, indices: list[IndexLabel], chance: Chance) -> 
         if index.visible < INDEX_SHOWS or math.hypot(*index.up) < chance.scale(7, 14):
             continue
         if index.across is None or chance.odds(0.45):
-            pixels = pyramid.upright(index.centre, index.up, PATCH_SIZE)
+            pixels = upright_patch(pyramid, index.centre, index.up)
         else:
             pixels = _rectified(picture, index.centre, index.up, index.across)
         patches.append((pixels, index.glyph, index.suit))
@@ -90,16 +91,21 @@ def body_patches(picture: Image, cards: list[CardLabel], chance: Chance) -> list
     for card in cards:
         a, b, c, d = card.corners
         up, middle = (a + b - c - d) / 2 * chance.choice([1, -1]), card.corners.mean(axis=0)
-        if card.visible < _BODY_SHOWS or not pyramid.holds(card.corners).sum() > 2:
+        if card.visible < _BODY_SHOWS or not pyramid.holds(as_points(card.corners)).sum() > 2:
             continue
         across = (b + c - a - d) / 2 / chance.uniform(0.63, 0.73)
         across *= np.sign(np.linalg.det([up, across]))
         if card.kind != FACE or chance.odds(0.35):
-            pixels = pyramid.upright(middle, up * BODY_AS_INDEX, PATCH_SIZE)
+            pixels = upright_patch(pyramid, middle, up * BODY_AS_INDEX)
         else:
             pixels = _rectified(picture, middle, up * BODY_AS_INDEX, across * BODY_AS_INDEX)
         patches.append((pixels, card.glyph if card.kind == FACE else NO_GLYPH, card.suit))
     return patches
+
+
+def upright_patch(pyramid: Pyramid, centre: Image, up: Image) -> Image:
+    """A patch as the recogniser cuts one, given x and y of an index's centre and its direction."""
+    return pyramid.upright(complex(*centre), complex(*up), PATCH_SIZE)
 
 
 def _rectified(picture: Image, centre: Image, up: Image, across: Image) -> Image:
@@ -119,7 +125,7 @@ def decoy_patch(picture: Image, indices: list[IndexLabel], centre: Image, up: Im
         near = math.dist(centre, index.centre) < 0.5 * height and index.visible > 0.15
         if near and up @ index.up > 0.5 * height * math.hypot(*up):
             return []
-    return [(Pyramid(picture).upright(centre, up, PATCH_SIZE), NO_GLYPH, -1)]
+    return [(upright_patch(Pyramid(picture), centre, up), NO_GLYPH, -1)]
 
 
 def save_shard(folder: Path, name: str, scenes: list[Scene], patches: list[Patch]) -> None:

@@ -12,7 +12,9 @@ from cheney.camera.calibration import Calibration, calibrate
 from cheney.demo.cards import draw_card
 from cheney.round import Assist, answer
 from cheney.tricks.notation import parse_card, spell
-from cheney.vision.plane import LEVEL, distortion, fit_plane, project
+from cheney.vision.geometry import as_points
+from cheney.vision.plane import LEVEL, distortion, project
+from cheney.vision.plane_fitting import fit_plane
 from cheney.vision.table import Doubt, Seat, View
 from datasets.scenes.pinhole import FULL_HD, POSES, Pose
 from tests.vision.filming import corners, filmed, side_by_side
@@ -24,7 +26,7 @@ LAPTOP = replace(POSES["laptop"], bearing=12)
 def exact_marks(pose):
     upper = np.array([(-23.5, -38), (-23.5, -20), (0, 0), (0, -44)])
     cards = [(x, 0) + upper * end for x in range(-144, 145, 72) for end in (1, -1)]
-    return project(pose.homography(), np.array(cards))
+    return as_points(project(pose.homography(), np.array(cards)))
 
 
 @pytest.mark.parametrize("bearing", [-25, 0, 90])
@@ -33,12 +35,12 @@ def test_exact_indices_give_the_plane(name, bearing):
     pose = replace(POSES[name], bearing=bearing)
     plane = fit_plane(exact_marks(pose), np.ones(10), pose.size, LEVEL)
     for x in (-144.0, 0.0, 144.0):
-        assert distortion(plane.to_flat @ pose.homography(), np.array([x, 0])) < 1.12
+        assert distortion(plane.to_flat @ pose.homography(), x) < 1.12
 
 
 def test_one_stray_index_does_not_tilt_the_table():
     marks = exact_marks(POSES["overhead"])
-    marks[0, 2] += (90, -30)
+    marks[0, 2] += 90 - 30j
     assert fit_plane(marks, np.ones(10), POSES["overhead"].size, LEVEL) is LEVEL
 
 

@@ -1,18 +1,20 @@
 """From the cards of a picture to its `Table`: order, layout and doubts."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from cheney.vision.assemble.cards import Laid, marks_on
+from cheney.vision.assemble.cards import Laid
+from cheney.vision.assemble.grids import find_grid
 from cheney.vision.assemble.guards import camera_doubts, lie_among_backs, table_doubts, vantage_of
-from cheney.vision.assemble.layout import find_grid, find_row, reading_order
+from cheney.vision.assemble.layout import find_row, reading_order
 from cheney.vision.assemble.survey import Survey
-from cheney.vision.geometry import UNIT_SQUARE, Vector, bare
-from cheney.vision.plane import project
+from cheney.vision.geometry import UNIT_SQUARE, Vector, as_pairs, dot, mean_point
+from cheney.vision.plane import LEVEL, map_each
 from cheney.vision.pyramid import Pyramid
-from cheney.vision.table import Doubt, Order, Seat, Sighting, Table, View
+from cheney.vision.table import Doubt, Order, Point, Seat, Sighting, Table, View
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +54,9 @@ def table_of(
     unclear = {Doubt.UNREAD, Doubt.UNSURE} & set(doubts) or not cards
     if unclear and not {Doubt.MIRRORED, Doubt.NOT_MIRRORED} & set(doubts):
         doubts = camera_doubts(vantage, cards, survey.look, survey.picture) + doubts
-    in_place = iter(placed)
+    in_place, is_placed = iter(placed), set(map(id, placed))
     return Table(
-        sightings=tuple(next(in_place) if card in placed else card for card in loose),
+        sightings=tuple(next(in_place) if id(card) in is_placed else card for card in loose),
         doubts=doubts + (Doubt.BROKEN_GRID,) * broken,
         row=tuple(placed) if row else None,
         row_doubts=row_doubts + (Doubt.ORDER_UNKNOWN,) * layout.reversible,
@@ -70,48 +72,53 @@ def table_of(
 
 def _hands(survey: Survey, view: View) -> Vector:
     looks = [survey.look, *filter(None, [survey.look.wider])]
-    pixels = survey.look.plane.shown(np.vstack([look.cells(look.cover) for look in looks]))
+    cells = np.concatenate([look.cells(look.cover) for look in looks])
+    pixels = as_pairs(survey.look.plane.shown(cells))
     return pixels * (-1, 1) + (survey.picture.width, 0) if view.mirrored else pixels
 
 
 def _sighting(card: Laid, cards: list[Laid], pyramid: Pyramid, view: View) -> Sighting:
-    if card.held:
-        pixels = np.vstack(
-            [card.held.outline, _anchor(card.held, [c.held for c in cards if c.held])]
-        )
-    else:
-        pixels = pyramid.plane.shown(np.vstack([card.outline, _anchor(card, cards)]))
-    pixels[-1] = np.clip(pixels[-1], 0, (pyramid.width, pyramid.height))
-    if view.mirrored:
-        pixels[:, 0] = pyramid.width - pixels[:, 0]
-    a, b, c, d, anchor = ((x, y) for x, y in pixels.tolist())
-    outline, (x, y) = (a, b, c, d), card.shape.middle.tolist()
-    marks = marks_on([card.held or card])
-    middle = marks.outlines[0].mean(axis=0)
-    within = cv2.getPerspectiveTransform((marks.outlines[0] - middle).astype("f"), UNIT_SQUARE)
-    indices = project(np.asarray(within), marks.indices - middle)
+    seen, plane = (card.held, LEVEL) if card.held else (card, pyramid.plane)
+    anchor = _anchor(seen, [c.held for c in cards if c.held] if card.held else cards)
+    *corners, anchor = map_each(plane.to_pixels, *seen.outline, anchor)
+    anchor = complex(
+        min(max(anchor.real, 0), pyramid.width), min(max(anchor.imag, 0), pyramid.height)
+    )
+    a, b, c, d, label = (
+        (pyramid.width - point.real if view.mirrored else point.real, point.imag)
+        for point in (*corners, anchor)
+    )
     return Sighting(
         card.card,
         card.confidence,
-        outline,
-        anchor,
+        (a, b, c, d),
+        label,
         card.face_down,
         card.odds,
         card.presence,
-        (x, y),
-        tuple((tuple(top), tuple(foot)) for top, foot in indices.tolist()),
+        (card.shape.middle.real, card.shape.middle.imag),
+        tuple(_indices_within(seen)),
     )
 
 
-def _anchor(card: Laid, cards: list[Laid]) -> Vector:
+def _indices_within(card: Laid) -> Iterator[tuple[Point, Point]]:
+    """The top and the foot of each index, where the card's outline is the unit square."""
+    if indices := card.indices:
+        middle = card.shape.middle
+        outline = np.array([((p - middle).real, (p - middle).imag) for p in card.outline], "f")
+        within = np.asarray(cv2.getPerspectiveTransform(outline, UNIT_SQUARE), float)
+        for spot in indices:
+            centre = spot.centre - middle
+            top, foot = map_each(within, centre + spot.up / 2, centre - spot.up / 2)
+            yield (top.real, top.imag), (foot.real, foot.imag)
+
+
+def _anchor(card: Laid, cards: list[Laid]) -> complex:
     """The middle of a card that lies clear or on top; else just under its index."""
-    middle = card.shape.middle
-    others = [other.shape for other in cards if other is not card]
-    if not card.readings or bare(middle[None], others)[0]:
+    middle, spots = card.shape.middle, [reading.spot for reading in card.readings]
+    if not spots or not any(other.shape.holds(middle) for other in cards if other is not card):
         return middle
-    spots = [reading.spot for reading in card.readings]
-    if any(spot.up @ spots[0].up < 0 for spot in spots) and len(spots) != 3:
-        opposite = np.mean([spot.centre for spot in spots], axis=0)
-        if np.linalg.norm(opposite - middle) < 0.1 * card.shape.height:
-            return middle
+    both_ends = any(dot(spot.up, spots[0].up) < 0 for spot in spots) and len(spots) != 3
+    if both_ends and abs(mean_point([s.centre for s in spots]) - middle) < 0.1 * card.shape.height:
+        return middle
     return spots[0].centre - spots[0].up * 0.9

@@ -3,12 +3,11 @@
 import math
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from cheney.vision.assemble.corners import Corners, likelihood, pair_corners, presence
+from cheney.vision.assemble.corners import Corners, pair_corners
 from cheney.vision.detect.locate import Box
 from cheney.vision.detect.read import IndexReading
-from cheney.vision.geometry import Shape, Vector, bare
+from cheney.vision.geometry import Shape, Vector, dot, share_bare
+from cheney.vision.odds import likelihood
 
 PLAINLY_THERE = 5.0
 """The log-odds from which an index is beyond doubt."""
@@ -53,9 +52,9 @@ class Proposal:
 
 def propose(readings: list[IndexReading], boxes: list[Box]) -> Proposal:
     """Pair the indices, and match them with the faces."""
-    groups = pair_corners([r for r in _distinct(readings) if presence(r) > _MIN_PRESENCE])
+    groups = pair_corners([r for r in _distinct(readings) if r.presence > _MIN_PRESENCE])
     heights = [group.shape.height for group in groups if group.presence > PLAINLY_THERE]
-    boxes = [replace(box, score=box.score * _fit_of_size(box.shape, heights)) for box in boxes]
+    boxes = [_of_size(box, heights) for box in boxes]
     faces = [box for box in boxes if not box.face_down]
     box_of = _match(groups, faces)
     candidates = [_candidate(group, box_of.get(group), heights) for group in groups]
@@ -75,18 +74,18 @@ def propose(readings: list[IndexReading], boxes: list[Box]) -> Proposal:
 
 def share_showing(shape: Shape, cards: list[Shape]) -> float:
     """The share of a shape that lies on none of the cards."""
-    return float(bare(shape.points(), cards, 0.04).mean())
+    return share_bare(shape, cards, 0.04)
 
 
 def _distinct(readings: list[IndexReading]) -> list[IndexReading]:
     """One reading for each index, where several were made of it."""
-    readings = sorted(readings, key=lambda r: -presence(r) - 3 * r.odds.max())
-    centres = np.array([complex(*reading.spot.centre) for reading in readings])
-    kept, free = [], np.ones(len(readings), bool)
-    for n, reading in enumerate(readings):
-        if free[n]:
+    kept: list[IndexReading] = []
+    taken: list[tuple[complex, float]] = []
+    for reading in sorted(readings, key=lambda r: -r.presence - 3 * r.sure):
+        centre = reading.spot.centre
+        if all(abs(centre - other) > reach for other, reach in taken):
             kept.append(reading)
-            free &= abs(centres - centres[n]) > 0.33 * reading.spot.height
+            taken.append((centre, 0.33 * reading.spot.height))
     return kept
 
 
@@ -101,7 +100,12 @@ def _needs_witness(candidate: Candidate, likely: list[Candidate]) -> bool:
     if candidate.corners.agree(SHARP):
         return False
     others = [other.shape for other in likely if other is not candidate]
-    return bool(bare(candidate.shape.points(), others).mean() > 0.8)
+    return share_bare(candidate.shape, others) > 0.8
+
+
+def _of_size(box: Box, heights: list[float]) -> Box:
+    fit = _fit_of_size(box.shape, heights)
+    return box if fit == 1 else replace(box, score=box.score * fit)
 
 
 def _fit_of_size(shape: Shape, heights: list[float]) -> float:
@@ -117,7 +121,8 @@ def _match(groups: list[Corners], faces: list[Box]) -> dict[Corners, Box]:
         (overlap + 0.2 * box.score + 0.3 * likelihood(group.presence), g, b)
         for g, group in enumerate(groups)
         for b, box in enumerate(faces)
-        if (overlap := group.shape.overlap(box.shape)) > 0.45
+        if abs(group.shape.middle - box.shape.middle) < 0.45 * group.shape.height
+        and (overlap := group.shape.overlap(box.shape)) > 0.45
     ]
     box_of: dict[Corners, Box] = {}
     for _, g, b in sorted(fits, reverse=True):
@@ -128,9 +133,7 @@ def _match(groups: list[Corners], faces: list[Box]) -> dict[Corners, Box]:
 
 def _outline(group: Corners, box: Box | None) -> Shape:
     """The box where it is clear and has the indices in it, else what the indices tell."""
-    centres = np.array([reading.spot.centre for reading in group.readings])
-    if box and box.score > 0.6 and box.shape.holds(centres).all():
-        along = abs(box.shape.up @ group.shape.up)
-        if along > 0.95:
-            return box.shape
+    clear = box and box.score > 0.6 and abs(dot(box.shape.up, group.shape.up)) > 0.95
+    if box and clear and all(box.shape.holds(r.spot.centre) for r in group.readings):
+        return box.shape
     return group.shape

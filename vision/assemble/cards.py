@@ -18,13 +18,14 @@ from cheney.vision.assemble.candidates import (
     Proposal,
     share_showing,
 )
-from cheney.vision.assemble.corners import Corners, likelihood, presence
+from cheney.vision.assemble.corners import Corners
 from cheney.vision.detect.backs import backs_among
 from cheney.vision.detect.bodies import Body
 from cheney.vision.detect.check import Marks
-from cheney.vision.detect.locate import Box, marks_of
+from cheney.vision.detect.locate import Box, Spot
 from cheney.vision.detect.read import CARDS, IndexReading
-from cheney.vision.geometry import Shape, Vector, bare, length, rightwards, unit
+from cheney.vision.geometry import Quad, Shape, Vector, as_pairs, dot, unit
+from cheney.vision.odds import likelihood
 from cheney.vision.table import NAMED
 
 HAND_SIZE = 5
@@ -55,24 +56,32 @@ class Laid:
     """The probability of each of `CARDS`, from its own print alone."""
     presence: float = 1
     """The probability that a card is there at all."""
-    edges: Vector | None = None
+    edges: Quad | None = None
     """Its corners, where its edges were traced."""
     held: "Laid | None" = None
     """The same card in pixels, if it is held above the plane in which the others lie."""
 
     @cached_property
-    def ends(self) -> Vector | None:
+    def ends(self) -> tuple[complex, complex] | None:
         """The centres of two indices at opposite corners, if two such show."""
-        spots = [r.spot for r in self.readings if presence(r) > _MIN_INDEX_LOG_ODDS]
+        spots = [r.spot for r in self.readings if r.presence > _MIN_INDEX_LOG_ODDS]
         for one, other in combinations(spots, 2):
-            if unit(one.centre - one.middle) @ unit(other.centre - other.middle) < -0.9:
-                return np.array([one.centre, other.centre])
+            if dot(unit(one.centre - one.middle), unit(other.centre - other.middle)) < -0.9:
+                return one.centre, other.centre
         return None
 
     @property
-    def outline(self) -> Vector:
+    def outline(self) -> Quad:
         """Its corners, clockwise."""
-        return self.shape.corners if self.edges is None else self.edges
+        return self.edges or self.shape.corners
+
+    @property
+    def indices(self) -> list[Spot]:
+        """Those of its indices that say what it does."""
+        if self.odds is None:
+            return []
+        plain = (reading for reading in self.readings if reading.presence > 0)
+        return [r.spot for r in plain if r.odds.dot(self.odds) > _MIN_AGREEMENT]
 
     @property
     def unread(self) -> bool:
@@ -85,21 +94,14 @@ class Assembly:
     """Every card in a picture, in no order yet."""
 
     cards: list[Laid]
-    traces: list[Vector]
+    traces: list[complex]
     """Places with a hint of a further card, too faint to count as one."""
 
 
 def marks_on(cards: list[Laid]) -> Marks:
-    """The cards' outlines, and those of their indices that say what their cards do."""
-    spots = [
-        reading.spot
-        for card in cards
-        for reading in card.readings
-        if presence(reading) > 0
-        and card.odds is not None
-        and reading.odds @ card.odds > _MIN_AGREEMENT
-    ]
-    return Marks(np.array([card.outline for card in cards]), marks_of(spots)[:, :2])
+    """The cards' outlines and indices."""
+    ends = [(s.centre + s.up / 2, s.centre - s.up / 2) for card in cards for s in card.indices]
+    return Marks(as_pairs([card.outline for card in cards]), as_pairs(ends).reshape(-1, 2, 2))
 
 
 def assemble(proposal: Proposal, bodies: Mapping[Shape, Body]) -> Assembly:
@@ -141,18 +143,22 @@ def _witnessed(candidate: Candidate, body: Body) -> Candidate | None:
     return replace(candidate, support=support, odds=candidate.corners.with_pips(body.odds))
 
 
-def _named(candidates: list[Candidate]) -> tuple[list[Laid], list[Vector], list[Box | None]]:
+def _named(candidates: list[Candidate]) -> tuple[list[Laid], list[complex], list[Box | None]]:
     """The faces, the traces of more, and the boxes that are explained.
 
     The surest is named first, because a deck has one of each card.
     """
     cards: list[Laid] = []
     traces, explained, prior = [], [], np.ones(len(CARDS))
-    for each in sorted(candidates, key=lambda c: -c.odds.max() * likelihood(c.support)):
-        group, odds = each.corners, each.odds * prior / (each.odds @ prior)
+    for each in sorted(
+        candidates, key=lambda c: -c.odds.item(c.odds.argmax()) * likelihood(c.support)
+    ):
+        group, odds = each.corners, each.odds * prior
         best, real = int(odds.argmax()), likelihood(each.support)
-        clearest = max(r.odds[best] * prior[best] / (r.odds @ prior) for r in group.readings)
-        sure = min(odds[best], 1 - _SHARED_BLUR * (1 - clearest) ** 2)
+        clearest = prior.item(best) * max(
+            r.odds.item(best) / r.odds.dot(prior) for r in group.readings
+        )
+        sure = min(odds.item(best) / each.odds.dot(prior), 1 - _SHARED_BLUR * (1 - clearest) ** 2)
         confidence = float(sure * likelihood(1.3 * each.support - 0.5))
         if any(_is_stray_corner(group, card, confidence) for card in cards) or (
             confidence < SHARP and _is_clipped_corner(group, cards)
@@ -165,12 +171,14 @@ def _named(candidates: list[Candidate]) -> tuple[list[Laid], list[Vector], list[
             traces += [group.readings[0].spot.centre] * (real > 0.15)
             continue
         explained.append(each.box)
-        laid = Laid(each.shape, None, confidence, False, group.readings, False, each.odds, real)
-        if confidence < NAMED or prior[best] < 1:
-            cards.append(replace(laid, twin=bool(confidence >= 0.5 and prior[best] < 1)))
-        else:
-            cards.append(replace(laid, card=CARDS[best]))
-            prior[best] = 1 if CARDS[best] == JOKER else _SECOND_COPY
+        again = bool(prior[best] < 1)
+        name = None if again or confidence < NAMED else CARDS[best]
+        twin = again and confidence >= 0.5
+        cards.append(
+            Laid(each.shape, name, confidence, False, group.readings, twin, each.odds, real)
+        )
+        if name and name != JOKER:
+            prior[best] = _SECOND_COPY
     return cards, traces, explained
 
 
@@ -186,13 +194,12 @@ def _is_stray_corner(group: Corners, card: Laid, confidence: float) -> bool:
     """Whether a group is only more of a card that has been named already."""
     if card.card is None:
         return False
-    astray = length(group.shape.middle - card.shape.middle) / card.shape.height
-    centres = np.array([reading.spot.centre for reading in group.readings])
-    if astray > 1.5 or not card.shape.holds(centres, 0.25).all():
+    astray = abs(group.shape.middle - card.shape.middle) / card.shape.height
+    if astray > 1.5 or not all(card.shape.holds(r.spot.centre, 0.25) for r in group.readings):
         return False
     own = CARDS.index(card.card)
-    sharp = [r for r in group.readings if r.odds.max() > SHARP and presence(r) > PLAINLY_THERE]
-    if any(reading.odds.argmax() != own for reading in sharp):
+    sharp = [r for r in group.readings if r.sure > SHARP and r.presence > PLAINLY_THERE]
+    if any(reading.best != own for reading in sharp):
         return False  # in a fan, a card's index can be paired with its neighbour's lower corner
     alike = group.odds[own]
     return bool(alike > 0.3 or (astray < 0.15 and confidence < NAMED and alike > 0.01))
@@ -203,15 +210,12 @@ def _is_clipped_corner(group: Corners, cards: list[Laid]) -> bool:
     spot, *others = (reading.spot for reading in group.readings)
     for card in cards:
         shape, own = card.shape, [reading.spot for reading in card.readings]
-        if others or not card.card or unit(spot.up) @ unit(own[0].up) > -0.9:
+        if others or not card.card or dot(unit(spot.up), unit(own[0].up)) > -0.9:
             continue
-        out, wanted = (
-            np.abs([at @ shape.up, at @ rightwards(shape.up)])
-            for at in (spot.centre - shape.middle, own[0].centre - shape.middle)
-        )
-        vacant = all(length(index.centre - spot.centre) > 0.3 * shape.height for index in own)
-        neighbours = [other.shape for other in cards if other is not card]
-        clipped = not bare(spot.centre[None], neighbours, 0.07)[0]
-        if vacant and clipped and length(out - wanted) < 0.09 * shape.height:
+        out, wanted = ((at.centre - shape.middle) / shape.up for at in (spot, own[0]))
+        astray = math.hypot(abs(out.real) - abs(wanted.real), abs(out.imag) - abs(wanted.imag))
+        vacant = all(abs(index.centre - spot.centre) > 0.3 * shape.height for index in own)
+        clipped = any(o.shape.holds(spot.centre, 0.07) for o in cards if o is not card)
+        if vacant and clipped and astray < 0.09 * shape.height:
             return True
     return False

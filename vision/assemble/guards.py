@@ -8,7 +8,7 @@ import numpy as np
 from cheney.vision.assemble.cards import Laid
 from cheney.vision.detect.locate import Look, marks_of
 from cheney.vision.detect.looking import card_height
-from cheney.vision.geometry import bare, median_of
+from cheney.vision.geometry import median_point
 from cheney.vision.plane import stretches
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.table import SURE_HAND, Doubt, Frame, Vantage
@@ -18,14 +18,14 @@ SHORTEST_CARD, LOWEST_ANGLE = 85, 17
 _MIN_SPOT_SCORE = 0.3
 _MIN_GRID_BACKS = 6
 _MIRROR_EVIDENCE = 3.0
-_MAX_EVIDENCE_PER_INDEX = 4.0
+_MAX_EVIDENCE = 4.0
+"""From one index."""
 
 
 def is_mirrored(cards: list[Laid]) -> bool:
     """Whether the indices, taken together, are mirror images."""
-    ratios = [reading.mirrored for card in cards for reading in card.readings]
-    total = np.clip(ratios, -_MAX_EVIDENCE_PER_INDEX, _MAX_EVIDENCE_PER_INDEX).sum()
-    return bool(total > _MIRROR_EVIDENCE)
+    ratios = (reading.mirrored for card in cards for reading in card.readings)
+    return sum(min(max(r, -_MAX_EVIDENCE), _MAX_EVIDENCE) for r in ratios) > _MIRROR_EVIDENCE
 
 
 def table_doubts(cards: list[Laid], flipped: bool) -> tuple[Doubt, ...]:
@@ -42,8 +42,8 @@ def table_doubts(cards: list[Laid], flipped: bool) -> tuple[Doubt, ...]:
 def lie_among_backs(cards: list[Laid]) -> bool:
     """Whether so many backs crowd the faces that they are likelier a grid than a hand."""
     faces = [card.shape for card in cards if not card.face_down]
-    backs = np.array([card.shape.middle for card in cards if card.face_down]).reshape(-1, 2)
-    return bool((~bare(backs, faces, 1.1)).sum() >= _MIN_GRID_BACKS)
+    backs = [card.shape.middle for card in cards if card.face_down]
+    return sum(any(face.holds(back, 1.1) for face in faces) for back in backs) >= _MIN_GRID_BACKS
 
 
 def vantage_of(cards: list[Laid], look: Look) -> Vantage | None:
@@ -53,12 +53,12 @@ def vantage_of(cards: list[Laid], look: Look) -> Vantage | None:
     height = card_height(look)
     if not (spots and height):
         return None
-    middle = median_of([spot.middle for spot in spots])
-    top, foot, _ = look.plane.shown(marks_of(spots)).swapaxes(0, 1)
+    middle = median_point([spot.middle for spot in spots])
+    marks = look.plane.shown(marks_of(spots)).tolist()
     return Vantage(
         look.plane.elevation(middle),
         height * stretches(look.plane.to_pixels, middle)[1],
-        float(median(np.linalg.norm(top - foot, axis=1))),
+        median(abs(top - foot) for top, foot, _ in marks),
     )
 
 

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from statistics import median
 
+from cheney.vision.assemble.candidates import SHARP
 from cheney.vision.assemble.cards import Assembly, Laid
 from cheney.vision.assemble.guards import is_mirrored
 from cheney.vision.assemble.outlines import paper_of
 from cheney.vision.detect.locate import moved_shape
-from cheney.vision.geometry import Vector, bare
-from cheney.vision.plane import Plane
+from cheney.vision.plane import Plane, map_each
 from cheney.vision.pyramid import Pyramid
 
 _MAX_LYING_HEIGHT = 1.25
@@ -20,18 +20,21 @@ _MAX_REFLECTANCE = 0.5
 def with_held(lying: Assembly, held: list[Laid], plane: Plane) -> Assembly:
     """The cards in the plane, and those held above it, which are given in pixels.
 
-    Seen from above the plane, a held card is a smear: whatever was made of that is dropped.
+    Seen from above the plane, a held card is a smear: what was made of that is dropped.
+    Another card that was read sharply there is kept, for without it five could pass for four.
     """
-    whole = [card for card in lying.cards if card.card and card.ends is not None]
-    usual = median(card.shape.height for card in whole) if whole else 0
-    in_plane = {card.card for card in whole if card.shape.height < _MAX_LYING_HEIGHT * usual}
+    named = [card for card in lying.cards if card.card]
+    whole = [card.shape.height for card in named if card.ends]
+    usual = median(whole) if whole else 0
+    in_plane = {card.card for card in named if card.shape.height < _MAX_LYING_HEIGHT * usual}
     held = [card for card in held if card.card not in in_plane]
-    shapes = [card.shape for card in held]
 
-    def is_clear(point: Vector) -> bool:
-        return bool(bare(plane.shown(point[None]), shapes)[0])
+    def is_smear(card: Laid) -> bool:
+        (middle,) = map_each(plane.to_pixels, card.shape.middle)
+        over = [other.card for other in held if other.shape.holds(middle)]
+        return bool(over) and (card.card in over or card.confidence < SHARP)
 
-    cards = [card for card in lying.cards if is_clear(card.shape.middle)]
+    cards = [card for card in lying.cards if not is_smear(card)]
     names = {card.card for card in cards} - {None}
     for card in held:
         flat = replace(card, shape=moved_shape(card.shape, plane.to_flat), readings=(), held=card)

@@ -8,10 +8,10 @@ from cheney.models import shapes
 from cheney.models.networks import RunNetwork
 from cheney.vision.assemble.cards import HAND_SIZE, Laid, marks_on
 from cheney.vision.detect.check import check
-from cheney.vision.geometry import Shape, bare, unit
+from cheney.vision.geometry import Shape, share, share_bare, unit
 from cheney.vision.pyramid import Pyramid
 
-_ROUND_INDEX = np.array([(-0.27, -0.27), (0.27, 0.27), (-0.27, 0.27), (0.27, -0.27)])
+_ROUND_INDEX = 0.27 * np.array([-1 - 1j, 1 + 1j, -1 + 1j, 1 - 1j])
 _TOUCHING, _APART = 0.12, 0.7
 _CLIPPED, _NO_FACE = -2.0, -1.5
 """Log-odds: above the one an index is partly hidden, and below the other no face shows."""
@@ -44,15 +44,15 @@ def _is_phantom(checker: RunNetwork, picture: Pyramid, card: Laid, known: list[L
     A card that lies among others shows little, so there it overrules only a faint finding.
     """
     shape, points = card.shape, card.shape.points()
-    apart = bare(points, [other.shape for other in known]).mean() >= _APART
+    apart = share_bare(shape, [other.shape for other in known]) >= _APART
     if card.twin or not (apart or card.presence < _FAINT):
         return False
-    if not bare(points, [c.shape for c in known if c.edges is not None], 0.05).any():
+    if not share_bare(shape, [c.shape for c in known if c.edges], 0.05):
         return card.presence < _FAINT  # a logo or a bar code on a card that shows whole
     if not apart and card.readings:
         spot = card.readings[0].spot
         points = Shape(spot.centre, unit(spot.up), spot.height, spot.height).points()
-    around = shape.middle + 1.3 * (shape.corners - shape.middle)
+    around = shape.middle + 1.3 * (np.array(shape.corners) - shape.middle)
     zoom = (shapes.CHECKED_CARD if apart else shapes.CHECKED_FAN) / shape.height
     found = check(checker, picture, marks_on(known), around, shape.up, zoom)
     return bool(found.at(shapes.STRAY, points).max() < _NO_FACE)
@@ -60,26 +60,23 @@ def _is_phantom(checker: RunNetwork, picture: Pyramid, card: Laid, known: list[L
 
 def _is_spare(picture: Pyramid, card: Laid, known: list[Laid]) -> bool:
     """Whether it is a sliver at the picture's edge, away from a whole hand that has been read."""
-    faces, points = [other.shape for other in known if other.card], card.shape.points()
-    return bool(
+    faces = [other.shape for other in known if other.card]
+    return (
         len(faces) >= HAND_SIZE
-        and picture.holds(points).mean() < 0.4
-        and bare(points, faces, _TOUCHING).all()
+        and share(picture.holds(card.shape.points())) < 0.4
+        and share_bare(card.shape, faces, _TOUCHING) == 1
     )
 
 
 def _is_clipped(checker: RunNetwork, picture: Pyramid, card: Laid, cards: list[Laid]) -> bool:
-    if not card.card or any(r.odds.max() > _WHOLE_INDEX_CONFIDENCE for r in card.readings):
+    if not card.card or any(r.sure > _WHOLE_INDEX_CONFIDENCE for r in card.readings):
         return False
-    indices = marks_on([card]).indices
-    others = [other.shape for other in cards if other is not card]
-    if not len(indices) or bare(indices.mean(axis=1), others, _TOUCHING).any():
+    others, height = [other.shape for other in cards if other is not card], card.shape.height
+    if not all(any(o.holds(spot.centre, _TOUCHING) for o in others) for spot in card.indices):
         return False
-    height = card.shape.height
-    for top, foot in indices:
-        centre, zoom = (top + foot) / 2, shapes.CHECKED_FAN / height
-        points = centre + _ROUND_INDEX * height
-        found = check(checker, picture, marks_on(cards), points, unit(top - foot), zoom)
-        if found.at(shapes.CLIPPED, centre[None])[0] < _CLIPPED:
+    for spot in card.indices:
+        points, zoom = spot.centre + _ROUND_INDEX * height, shapes.CHECKED_FAN / height
+        found = check(checker, picture, marks_on(cards), points, unit(spot.up), zoom)
+        if found.at(shapes.CLIPPED, np.array([spot.centre]))[0] < _CLIPPED:
             return False
-    return True
+    return bool(card.indices)

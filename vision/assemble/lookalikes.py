@@ -12,8 +12,8 @@ import numpy as np
 from cheney.vision.assemble.cards import Assembly, Laid
 from cheney.vision.assemble.outlines import paper_of
 from cheney.vision.detect.locate import Look
-from cheney.vision.geometry import Shape, Vector, length, median_of, rightwards
-from cheney.vision.plane import inverse, project
+from cheney.vision.geometry import Shape, Vector, as_pairs, median_of, unit
+from cheney.vision.plane import inverse, map_each, project
 from cheney.vision.pyramid import Pyramid
 
 Cell = tuple[int, ...]
@@ -23,7 +23,7 @@ _PITCHES, _SKEWS = np.linspace(0.95, 1.8, 22), np.linspace(-0.2, 0.2, 7)
 """From one cell to the next, in cards; and how far a line of cells may run off square."""
 _CELL_TOLERANCE = 0.3
 """How far a card may lie from the middle of its cell, in cells."""
-_PATCH, _ENDS = (28, 40), np.array([[-0.3], [0.3]])
+_PATCH, _ENDS = (28, 40), np.array([-0.3, 0.3])
 _MAX_DISTANCE, _DISTANCE_RATIO = 2.5, 0.5
 """A back is this near to the others in looks, and this share of its distance from the table."""
 _ILLEGIBLE, _SURE, _CARD_SURFACE = 0.3, 0.88, 0.15
@@ -43,8 +43,8 @@ def with_lookalikes(assembly: Assembly, picture: Pyramid, look: Look) -> Assembl
     back = inverse(onto)
 
     def cell_of(card: Laid) -> Cell:
-        column, row = project(back, card.shape.middle).round().tolist()
-        return int(column), int(row)
+        (place,) = map_each(back, card.shape.middle)
+        return round(place.real), round(place.imag)
 
     taken = set(map(cell_of, faces))
     found = {cell_of(card): card for card in sorted(backs, key=lambda card: card.confidence)}
@@ -92,13 +92,13 @@ def _is_bare(places: list[Shape], look: Look) -> bool:
 
 def _lattice(faces: list[Shape], backs: list[Shape]) -> Vector | None:
     """The homography from columns and rows to the table, if the faces lie in such cells."""
-    square = np.mean([complex(*face.up) ** 2 for face in faces])
+    square = sum(face.up**2 for face in faces) / len(faces)
     if abs(square) < 0.8:
         return None
-    up = np.array([np.cos(np.angle(square) / 2), np.sin(np.angle(square) / 2)])
+    up = unit(square**0.5)
     sizes = median_of([(face.width, face.height) for face in faces])
-    middles = np.array([card.middle for card in faces + backs])
-    places = middles @ np.array([rightwards(up), up]).T / sizes
+    middles = as_pairs([card.middle for card in faces + backs])
+    places = middles @ as_pairs([up * 1j, up]).T / sizes
     low, high = places[: len(faces)].min(axis=0), places[: len(faces)].max(axis=0)
     spare = np.clip(3.4 - (high - low), 0.5, 3.4)
     among = ((places > low - spare) & (places < high + spare)).all(axis=1)
@@ -127,8 +127,8 @@ def _lattice(faces: list[Shape], backs: list[Shape]) -> Vector | None:
 
 def _place(cell: Cell, onto: Vector, faces: list[Shape]) -> Shape:
     """Where a card would lie in a cell."""
-    middle = project(onto, np.array(cell, float))
-    return replace(min(faces, key=lambda face: length(face.middle - middle)), middle=middle)
+    (middle,) = map_each(onto, complex(*cell))
+    return replace(min(faces, key=lambda face: abs(face.middle - middle)), middle=middle)
 
 
 def _looks(places: dict[Cell, Shape], faces: list[Shape], picture: Pyramid) -> dict[Cell, Vector]:
@@ -142,7 +142,7 @@ def _looks(places: dict[Cell, Shape], faces: list[Shape], picture: Pyramid) -> d
         return {}
     papers = np.array([paper_of(picture, face) for face in faces])
     apart = np.array([at.middle for at in places.values()])[:, None] - [f.middle for f in faces]
-    lit = papers[np.linalg.norm(apart, axis=2).argmin(axis=1)]
+    lit = papers[abs(apart).argmin(axis=1)]
     patches = [
         picture.upright(at.middle, at.up * at.height * 0.75, _PATCH) for at in places.values()
     ]

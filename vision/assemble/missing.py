@@ -4,6 +4,7 @@ The question is always whether one more card could be here. In a row it could li
 something at an end or a side. In a fan it would show its index, so only that place matters.
 """
 
+import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median, median_low
@@ -17,8 +18,9 @@ from cheney.vision.assemble.cards import HAND_SIZE, Laid, marks_on
 from cheney.vision.assemble.layout import place_in_row
 from cheney.vision.assemble.survey import Survey
 from cheney.vision.detect.check import CheckerMaps, check
-from cheney.vision.detect.locate import Look, sigmoid
-from cheney.vision.geometry import Shape, Vector, bare, length, rightwards, unit
+from cheney.vision.detect.locate import Look
+from cheney.vision.geometry import Points, Shape, Vector, bare, cross, share, unit
+from cheney.vision.odds import sigmoid
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.table import Doubt
 
@@ -31,7 +33,7 @@ _STRAY_IN_ROW, _STRAY_IN_FAN, _TRACE = 1.0, 0.0, -1.5
 """Log-odds from which an unread face shows. The last suffices where its index would be hidden."""
 _TELLING_SHARE = 0.06
 """The share of a card that the checker needs in view."""
-_RIM = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 5), (0.56, 0.66, -0.56, -0.66)), -1)
+_RIM_ACROSS, _RIM_ALONG = np.linspace(-0.4, 0.4, 5) * 1j, np.c_[[0.56, 0.66, -0.56, -0.66]]
 """Two lines of points just above a card and two just below, in its widths and heights."""
 _WRIST = 4
 """Points along such a line that an arm or a palm covers, and a finger does not."""
@@ -80,11 +82,11 @@ def check_row(
     checker: RunNetwork, survey: Survey, row: list[Shape], slots: list[Shape], fanned: bool
 ) -> CheckerMaps:
     """The checker's maps of a row, of the table above and below it, and of some further places."""
-    corners = np.vstack([shape.corners for shape in row])
-    up = unit(np.sum([shape.up for shape in row], axis=0))
+    corners = np.ravel([shape.corners for shape in row])
+    up = unit(sum(shape.up for shape in row))
     height = median(shape.height for shape in row)
     margin = up * height * (0.18 if fanned else 0.3)
-    points = np.vstack([corners - margin, corners + margin, *(slot.corners for slot in slots)])
+    points = np.concatenate([corners - margin, corners + margin, *(slot.corners for slot in slots)])
     zoom = (shapes.CHECKED_FAN if fanned else shapes.CHECKED_CARD) / height
     return check(checker, survey.picture, marks_on(survey.cards), points, up, zoom)
 
@@ -92,8 +94,8 @@ def check_row(
 def _line_of(row: list[Laid]) -> _Line:
     cards, places = [card.shape for card in row], place_in_row(row)
     width, height = median(card.width for card in cards), median(card.height for card in cards)
-    steps = [length(b - a) / width for a, b in pairwise(places)]
-    between_middles = median(length(b.middle - a.middle) / width for a, b in pairwise(cards))
+    steps = [abs(b - a) / width for a, b in pairwise(places)]
+    between_middles = median(abs(b.middle - a.middle) / width for a, b in pairwise(cards))
     fanned = bool(min(median(steps), between_middles) < _FAN_STEP)
     indices = [
         Shape(place, card.up, 0.08 * height, 0.2 * height)
@@ -111,9 +113,8 @@ def _next_place(before: Shape, end: Shape, fanned: bool) -> Shape:
     step = end.middle - before.middle
     if not fanned:
         return replace(end, middle=end.middle + step)
-    cos, sin = before.up @ end.up, rightwards(before.up) @ end.up
-    middle = end.middle + step * cos + rightwards(step) * sin
-    return replace(end, middle=middle, up=end.up * cos + rightwards(end.up) * sin)
+    turn = end.up / before.up
+    return replace(end, middle=end.middle + step * turn, up=end.up * turn)
 
 
 def _stray_face(line: _Line, maps: CheckerMaps, picture: Pyramid) -> Doubt | None:
@@ -122,7 +123,7 @@ def _stray_face(line: _Line, maps: CheckerMaps, picture: Pyramid) -> Doubt | Non
     if odds < (_STRAY_IN_FAN if line.fanned else _STRAY_IN_ROW):
         return None
     near = replace(line.cards[0], middle=place).points()
-    at_edge = bare(place[None], line.cards, 0.1)[0] and not picture.holds(near).all()
+    at_edge = not (any(c.holds(place, 0.1) for c in line.cards) or picture.holds(near).all())
     return Doubt.OFF_PICTURE if at_edge else Doubt.TUCKED
 
 
@@ -133,24 +134,24 @@ def _next_index_is_hidden(line: _Line, maps: CheckerMaps, picture: Pyramid) -> D
     """
     ends = line.cards[0], line.cards[-1]
     for end, slot, index in zip(ends, line.slots, line.next_indices, strict=True):
-        off = picture.holds(index.points()).mean() < 0.5
+        off = share(picture.holds(index.points())) < 0.5
         if not off and sigmoid(maps.at(shapes.THING, index.points())).mean() < 0.4:
             continue
         points = slot.points()
         clear = bare(points, line.cards) & picture.holds(points)
         clear &= maps.at(shapes.THING, points) < 0
-        on_the_fan = not bare(index.middle[None], line.cards)[0]
+        on_the_fan = any(card.holds(index.middle) for card in line.cards)
         behind = not off and _goes_on_above(end, index, picture)
         traced = maps.at(shapes.STRAY, points).max() > _TRACE
-        if traced or (on_the_fan and not off) or (clear.mean() < _TELLING_SHARE and not behind):
+        if traced or (on_the_fan and not off) or (share(clear) < _TELLING_SHARE and not behind):
             return Doubt.OFF_PICTURE if off else Doubt.COVERED
     return None
 
 
 def _goes_on_above(end: Shape, index: Shape, picture: Pyramid) -> bool:
     """Whether what shows at a place beside an end card also shows just above that card."""
-    side = np.sign((index.middle - end.middle) @ rightwards(end.up))
-    above = end.middle + 0.6 * end.height * end.up + side * end.width / 4 * rightwards(end.up)
+    aside = math.copysign(end.width / 4, cross(end.up, index.middle - end.middle))
+    above = end.middle + end.up * complex(0.6 * end.height, aside)
     there, here = picture.colours(np.array([[above, index.middle]]), 20 / end.height)[0]
     return bool(np.abs(there.astype(int) - here).max() < 16)
 
@@ -170,16 +171,17 @@ def _end_is_covered(line: _Line, maps: CheckerMaps, survey: Survey) -> bool:
 
 def _side_is_covered(line: _Line, maps: CheckerMaps, survey: Survey) -> bool:
     """Whether an arm or an object touches the row from above or below: it may lie on a card."""
-    rims = [s.middle + _RIM @ (rightwards(s.up) * s.width, s.up * s.height) for s in line.cards]
-    points = np.hstack(rims).reshape(-1, 2)
+    rims = [s.middle + s.up * (_RIM_ACROSS * s.width + _RIM_ALONG * s.height) for s in line.cards]
+    points = np.hstack(rims).ravel()
     odds = maps.at(shapes.THING, points) + _hand_odds(survey.look, points)
     sides = np.where(survey.picture.holds(points), odds, -1).reshape(2, 2, -1).mean(axis=1)
     return bool(sliding_window_view(sides, _WRIST, 1).mean(axis=2).max() > 0)
 
 
-def _hand_odds(look: Look, points: Vector) -> Vector:
+def _hand_odds(look: Look, points: Points) -> Vector:
     """The locator's log-odds of a hand. A wider look may have seen more of the arm."""
-    hand = np.maximum(*(each.shows(points[None])[0, :, 1] for each in (look, look.wider or look)))
+    looks = filter(None, (look, look.wider))
+    hand = np.maximum.reduce([each.shows(points[None])[0, :, 1] for each in looks])
     return np.asarray(np.log((hand + 1e-4) / (1.0001 - hand)))
 
 
@@ -204,7 +206,7 @@ def _has_gap(row: list[Laid], steps: list[float]) -> bool:
 def _end_card_is_cut(line: _Line, picture: Pyramid) -> bool:
     cards = line.cards
     ends = _full_size(cards[0], cards[1]), _full_size(cards[-1], cards[-2])
-    return any(picture.holds(end.points()).mean() < 0.78 for end in ends)
+    return any(share(picture.holds(end.points())) < 0.78 for end in ends)
 
 
 def _full_size(end: Shape, before: Shape) -> Shape:

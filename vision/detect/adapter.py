@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cheney.models import shapes
-from cheney.vision.detect.locate import sigmoid
 from cheney.vision.detect.patches import SLIP, slipped_crop
-from cheney.vision.detect.read import ReaderNetwork, run_reader, softmax
+from cheney.vision.detect.read import ReaderNetwork, run_reader
+from cheney.vision.odds import sigmoid, softmax
 from cheney.vision.table import Frame
 
 NO_CARD = -1

@@ -6,15 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from cheney.models import shapes
-from cheney.vision.detect.locate import MIN_BOX_SCORE, Box, sigmoid
-from cheney.vision.detect.read import ReaderNetwork, run_reader, softmax
-from cheney.vision.geometry import CARD_ASPECT, Shape, length, median_of, rightwards
+from cheney.vision.detect.locate import MIN_BOX_SCORE, Box
+from cheney.vision.detect.read import ReaderNetwork, run_reader
+from cheney.vision.geometry import CARD_ASPECT, Shape, median_of
+from cheney.vision.odds import sigmoid, softmax
 from cheney.vision.pyramid import Pyramid
 
 _BACK_SCORE, _DOUBLED, _VOUCHED = 0.45, 0.55, 0.3
 _SAME_SIZE, _OTHER_SIZE = 0.12, 0.2
 """Shares by which a box differs from the nearest faces in width or in height."""
-_CROP_SCALES = np.array([1, -1, 0.9, -0.9]) * shapes.BOX_AS_INDEX
+_CROP_SCALES = [scale * shapes.BOX_AS_INDEX for scale in (1, -1, 0.9, -0.9)]
 _TRAINING_PRIOR = 2.0
 """The log-odds that a box in the reader's training holds a back."""
 
@@ -26,6 +27,8 @@ def examined(network: ReaderNetwork, pyramid: Pyramid, boxes: list[Box]) -> list
         for box in boxes
         if box.face_down and box.score > MIN_BOX_SCORE and pyramid.holds(box.shape.points()).all()
     ]
+    if not any(box.face_down for box in boxes):
+        return boxes
     crops = [
         pyramid.upright(box.shape.middle, box.shape.up * box.shape.height * way, shapes.CROP_SIZE)
         for box in backs
@@ -79,7 +82,7 @@ def backs_among(boxes: list[Box], faces: list[Shape]) -> list[tuple[Shape, float
 
 def _against_face(shape: Shape, faces: list[Shape]) -> list[float]:
     """The logarithms of a shape's width and height over the nearest faces', if there are any."""
-    near = sorted(faces, key=lambda face: length(face.middle - shape.middle))[:3]
+    near = sorted(faces, key=lambda face: abs(face.middle - shape.middle))[:3]
     if not near:
         return []
     width, height = median_of((face.width, face.height) for face in near)
@@ -89,5 +92,5 @@ def _against_face(shape: Shape, faces: list[Shape]) -> list[float]:
 def _both(pair: Shape) -> list[Shape]:
     """The two cards in a doubled box, one against each side of it."""
     width = min(CARD_ASPECT * pair.height, 0.9 * pair.width)
-    aside = rightwards(pair.up) * (pair.width - width) / 2
+    aside = pair.up * 1j * (pair.width - width) / 2
     return [replace(pair, middle=pair.middle + side, width=width) for side in (-aside, aside)]

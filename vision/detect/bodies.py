@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from cheney.models import shapes
-from cheney.vision.detect.read import ReaderNetwork, run_reader, softmax
+from cheney.vision.detect.read import ReaderNetwork, run_reader
 from cheney.vision.geometry import Shape, Vector
+from cheney.vision.odds import softmax
 from cheney.vision.pyramid import Pyramid
 
 _COURT, _JOKER, _NO_FACE = (shapes.BODIES.index(body) for body in ("court", "joker", "none"))

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from cheney.models import shapes
 from cheney.models.networks import RunNetwork
 from cheney.vision.detect.locate import brightened
-from cheney.vision.geometry import Vector, rightwards
-from cheney.vision.plane import inverse, project
+from cheney.vision.geometry import Points, Vector, as_pairs
+from cheney.vision.plane import inverse, map_each, mapped, project
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.table import Frame
 
@@ -27,9 +27,9 @@ class Marks:
     """What has been read in a picture."""
 
     outlines: Vector
-    """Four corners a card."""
+    """The x and y of four corners a card."""
     indices: Vector
-    """The top and the foot of each."""
+    """The x and y of the top and the foot of each."""
 
     def through(self, homography: Vector) -> "Marks":
         """The same marks in other coordinates."""
@@ -45,25 +45,27 @@ class CheckerMaps:
     grid: Vector
     """The homography from points to cells."""
 
-    def likeliest(self, kind: int) -> tuple[float, Vector]:
+    def likeliest(self, kind: int) -> tuple[float, complex]:
         """The mean log-odds of the two likeliest cells, and the centre of the first."""
         odds = self.odds[kind]
-        cell = np.add(np.unravel_index(odds.argmax(), odds.shape)[::-1], 0.5)
-        return float(np.partition(odds, -2, None)[-2:].mean()), project(inverse(self.grid), cell)
+        row, column = divmod(int(odds.argmax()), odds.shape[1])
+        (centre,) = map_each(inverse(self.grid), complex(column + 0.5, row + 0.5))
+        return float(np.partition(odds, -2, None)[-2:].mean()), centre
 
-    def at(self, kind: int, points: Vector) -> Vector:
+    def at(self, kind: int, points: Points) -> Vector:
         """The log-odds in the cells nearest to some points."""
         last = np.subtract(self.odds.shape[:0:-1], 1)
-        x, y = np.clip(project(self.grid, points), 0, last).astype(int).T
+        x, y = as_pairs(mapped(self.grid, points)).clip(0, last).astype(int).T
         return np.asarray(self.odds[kind, y, x], float)
 
 
 def check(
-    network: RunNetwork, picture: Pyramid, marks: Marks, points: Vector, up: Vector, zoom: float
+    network: RunNetwork, picture: Pyramid, marks: Marks, points: Points, up: complex, zoom: float
 ) -> CheckerMaps:
     """Check the rectangle round some points. It is turned so that `up` is up, and magnified."""
-    axes = np.array([rightwards(up), -up]) * zoom
-    low, high = (points @ axes.T).min(axis=0), (points @ axes.T).max(axis=0)
+    axes = as_pairs([up * 1j, -up]) * zoom
+    seen = as_pairs(points) @ axes.T
+    low, high = seen.min(axis=0), seen.max(axis=0)
     sides = np.minimum(
         np.ceil((high - low) / shapes.LOCATOR_STEP) * shapes.LOCATOR_STEP, _MAX_VIEW_SIZE
     )
@@ -78,9 +80,11 @@ def view_of(
 ) -> tuple[Frame, NDArray[np.bool_]]:
     """The picture through a homography, and a coarser map of what lies beyond its edge."""
     place = inverse(onto)
-    squares = np.indices(np.floor_divide(size, _EDGE_MAP_STRIDE).tolist()).T + 0.5
-    beyond = ~picture.holds(project(place, squares * _EDGE_MAP_STRIDE))
-    return picture.cut(place, size, cv2.BORDER_CONSTANT), beyond
+    x, y = (np.arange(_EDGE_MAP_STRIDE / 2, side, _EDGE_MAP_STRIDE) for side in size)
+    squares = x + y[:, None] * 1j
+    if picture.holds(mapped(place, squares[[0, 0, -1, -1], [0, -1, 0, -1]])).all():
+        return picture.cut(place, size), np.zeros(squares.shape, bool)
+    return picture.cut(place, size), ~picture.holds(mapped(place, squares))
 
 
 def marked(pixels: Frame, marks: Marks, beyond: NDArray[np.bool_]) -> Frame:

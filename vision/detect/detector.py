@@ -65,7 +65,11 @@ class Detector:
         rectangles = np.column_stack([boxes[:, :2] - boxes[:, 2:] / 2, boxes[:, 2:]]).tolist()
         kept = cv2.dnn.NMSBoxes(rectangles, scores.max(axis=1).tolist(), _MIN_SCORE, _SAME_BOX)
         return [
-            Detection((boxes[n, :2] - (left, top)) / zoom, boxes[n, 2:] / zoom, scores[n])
+            Detection(
+                complex(*boxes[n, :2] - (left, top)) / zoom,
+                complex(*boxes[n, 2:]) / zoom,
+                scores[n],
+            )
             for n in kept
             if boxes[n, 2:].min() > 1
         ]

@@ -7,9 +7,8 @@ import numpy as np
 from cheney.models.shapes import GLYPHS
 from cheney.vision.detect.read import IndexReading
 
-_DUTCH, _FRENCH, _JACKS = (
-    [GLYPHS.index(glyph) for glyph in letters.split()] for letters in ("H B", "R D", "J B Kn V")
-)
+_DUTCH_OR_FRENCH = np.array([(g in ("H", "B"), g in ("R", "D")) for g in GLYPHS], float)
+_JACKS = [GLYPHS.index(glyph) for glyph in ("J", "B", "Kn", "V")]
 _V, _JACK, _QUEEN = (GLYPHS.index(glyph) for glyph in "VJQ")
 
 
@@ -17,9 +16,9 @@ def dutch_probability(readings: list[IndexReading], before: float = 0) -> float:
     """1 if an H or a B is surely in view, 0 if an R or a D is, and a half if the letters conflict
     or are unsure. With none of them in view it stays as it was `before`."""
     glyphs = [r.glyphs for r in readings if r.glyphs is not None and r.spot.score > 0.4]
-    dutch, french = (
-        max((odds[letters].sum() for odds in glyphs), default=0) for letters in (_DUTCH, _FRENCH)
-    )
+    if not glyphs:
+        return before
+    dutch, french = (np.array(glyphs) @ _DUTCH_OR_FRENCH).max(axis=0).tolist()
     if french > 0.9:
         return 0.5 if dutch > 0.9 else 0
     return 1 if dutch > 0.9 else max(before, 0.5) if dutch > 0.5 else before

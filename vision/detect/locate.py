@@ -1,5 +1,6 @@
 """The first stage: where indices, faces, backs and hands are."""
 
+import cmath
 import math
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -10,15 +11,16 @@ from numpy.typing import NDArray
 
 from cheney.models import shapes
 from cheney.models.networks import RunNetwork
-from cheney.vision.geometry import Shape, Vector, length, rightwards, unit
-from cheney.vision.plane import LEVEL, Plane, inverse, project
+from cheney.vision.geometry import Points, Shape, Vector, as_points, cross, unit
+from cheney.vision.odds import likelihood, sigmoid
+from cheney.vision.plane import LEVEL, Plane, inverse, map_each, mapped
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.table import Frame
 
 Region = tuple[float, float, float, float]
 """Left, top, right and bottom, in the coordinates of a pyramid."""
 
-_MIN_HEAT, MIN_BOX_SCORE = 0.13, 0.2
+_MIN_HEAT, MIN_BOX_SCORE = -1.9, 0.2
 _MAX_SPOTS, _MAX_BOXES = 260, 700
 _NMS_OVERLAP, _MIN_CARD_SURFACE = 0.62, 0.75
 _BRIGHT_ENOUGH = 170
@@ -28,17 +30,17 @@ _BRIGHT_ENOUGH = 170
 class Spot:
     """A place that looks like an index."""
 
-    centre: Vector
-    up: Vector
+    centre: complex
+    up: complex
     """From the foot of the suit sign to the top of the rank."""
-    middle: Vector
+    middle: complex
     """Where the middle of its card seems to be."""
     score: float
 
     @property
     def height(self) -> float:
         """The index's height in pixels."""
-        return length(self.up)
+        return abs(self.up)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +62,8 @@ class Box:
 class Detection:
     """A user's detector's upright box, round an index or a whole card."""
 
-    centre: Vector
-    size: Vector
+    centre: complex
+    size: complex
     scores: Vector
     """For each of `CARDS`."""
 
@@ -95,7 +97,7 @@ class Look:
         if plane is self.plane:
             return self
         move = plane.to_flat @ self.plane.to_pixels
-        corners = np.array([box.shape.corners for box in self.boxes]).reshape(-1, 4, 2)
+        corners = np.array([box.shape.corners for box in self.boxes], complex).reshape(-1, 4)
         near = [
             np.asarray(plane.bears(self.plane.shown(points)).all(axis=1))
             for points in (marks_of(self.spots), corners)
@@ -110,57 +112,55 @@ class Look:
             wider=self.wider and replace(self.wider, spots=[], boxes=[]).on(plane),
         )
 
-    def cells(self, odds: NDArray[np.float32], above: float = 0) -> Vector:
+    def cells(self, odds: NDArray[np.float32], above: float = 0) -> Points:
         """The centres of the cells of a map that exceed these log-odds."""
-        return project(inverse(self.grid), np.argwhere(odds > above)[:, ::-1] + 0.5)
+        rows, columns = np.nonzero(odds > above)
+        return mapped(inverse(self.grid), columns + 0.5 + (rows + 0.5) * 1j)
 
-    def takes_in(self, points: Vector) -> NDArray[np.bool_]:
+    def takes_in(self, points: Points) -> NDArray[np.bool_]:
         """Which points lie within the region that was looked at."""
-        cells = project(self.grid, points)
-        return np.asarray(((cells >= 0) & (cells < self.surface.shape[::-1])).all(axis=-1))
+        return self._within(mapped(self.grid, points))
 
-    def shows(self, points: Vector, wider: bool = True) -> Vector:
+    def shows(self, points: Points, wider: bool = True) -> Vector:
         """For rows of points, the probabilities of a card and of a hand, along a last axis.
 
         Beyond the region they are those of the `wider` looks, or 0.
         """
-        maps = cv2.merge([self.surface, self.cover])
-        cells = np.clip(project(self.grid, points) - 0.5, -1, max(maps.shape)).astype(np.float32)
-        x, y = cv2.split(cells)
-        odds = cv2.remap(maps, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-        shown = sigmoid(np.asarray(odds, float))
-        beyond = ~self.takes_in(points)
+        maps, cells = cv2.merge([self.surface, self.cover]), mapped(self.grid, points)
+        x, y = (np.array([cells.real, cells.imag], np.float32) - 0.5).clip(-1, max(maps.shape))
+        shown = sigmoid(cv2.remap(maps, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))
+        beyond = ~self._within(cells)
         if beyond.any():
             shown[beyond] = self.wider.shows(points)[beyond] if wider and self.wider else 0
         return shown
 
+    def _within(self, cells: Points) -> NDArray[np.bool_]:
+        height, width = self.surface.shape
+        out = cells - complex(width, height) / 2
+        return np.asarray((abs(out.real) < width / 2) & (abs(out.imag) < height / 2))
 
-def marks_of(spots: list[Spot]) -> Vector:
+
+def marks_of(spots: list[Spot]) -> Points:
     """For each spot: its top, its foot, and its card's middle."""
-    found = np.array([(spot.centre, spot.up, spot.middle) for spot in spots]).reshape(-1, 3, 2)
-    return np.asarray(np.array([(1, 0.5, 0), (1, -0.5, 0), (0, 0, 1)]) @ found)
+    marks = [(s.centre + s.up / 2, s.centre - s.up / 2, s.middle) for s in spots]
+    return np.array(marks, complex).reshape(-1, 3)
 
 
 def moved_spots(spots: list[Spot], homography: Vector) -> list[Spot]:
     """Spots through a homography."""
-    top, foot, middle = project(homography, marks_of(spots)).swapaxes(0, 1)
-    found = zip((top + foot) / 2, top - foot + 1e-6, middle, spots, strict=True)
-    return [Spot(centre, up, middle, spot.score) for centre, up, middle, spot in found]
+    marks = mapped(homography, marks_of(spots)).tolist()
+    return [
+        Spot((top + foot) / 2, top - foot + 1e-6, middle, spot.score)
+        for (top, foot, middle), spot in zip(marks, spots, strict=True)
+    ]
 
 
 def moved_shape(shape: Shape, homography: Vector) -> Shape:
     """The rectangle that is most like a rectangle's image through a homography."""
-    a, b, c, d = project(homography, shape.corners)
-    up, right = (a + b - c - d) / 2, (b + c - a - d) / 2
-    if length(right) > length(up):
-        up, right = right, up
-    width = max(abs(float(right @ rightwards(unit(up)))), 1e-3)
-    return Shape((a + b + c + d) / 4, unit(up), width, max(length(up), width))
-
-
-def sigmoid(odds: NDArray[np.floating] | float) -> Vector:
-    """Probabilities from log-odds."""
-    return np.asarray(0.5 + 0.5 * np.tanh(np.asarray(odds, float) / 2))
+    a, b, c, d = map_each(homography, *shape.corners)
+    right, up = sorted(((b + c - a - d) / 2, (a + b - c - d) / 2), key=abs)
+    width = max(abs(cross(unit(up), right)), 1e-3)
+    return Shape((a + b + c + d) / 4, unit(up), width, max(abs(up), width))
 
 
 def locate(network: RunNetwork, pyramid: Pyramid, region: Region, zoom: float) -> Look:
@@ -171,8 +171,8 @@ def locate(network: RunNetwork, pyramid: Pyramid, region: Region, zoom: float) -
     (boxes,), (maps,) = network(np.asarray(padded, np.uint8)[None])
     maps = maps[:, : -(-len(pixels) // shapes.CELL), : -(-pixels.shape[1] // shapes.CELL)]
     spots = _spots(maps, origin, zoom)
-    grid = np.array([[zoom, 0, -origin[0] * zoom], [0, zoom, -origin[1] * zoom], [0, 0, 1]])
-    grid[:2] /= shapes.CELL
+    cell = shapes.CELL / zoom
+    grid = np.array([[1, 0, -origin.real], [0, 1, -origin.imag], [0, 0, cell]]) / cell
     look = Look(spots, [], zoom, pyramid.plane, grid, maps[shapes.SURFACE], maps[shapes.COVER])
     return replace(look, boxes=borne_out(_boxes(boxes, origin, zoom), look, _MIN_CARD_SURFACE))
 
@@ -192,56 +192,54 @@ def borne_out(boxes: list[Box], look: Look, enough: float) -> list[Box]:
     return kept
 
 
-def _view(pyramid: Pyramid, region: Region, zoom: float) -> tuple[Frame, Vector]:
+def _view(pyramid: Pyramid, region: Region, zoom: float) -> tuple[Frame, complex]:
     """The region's pixels, brightened if they are dim, and the point at their top left."""
+    left, top, right, bottom = region
     if pyramid.plane is LEVEL:
-        level, scale = pyramid.level(zoom)
-        left, top = np.maximum(np.floor(region[:2] * scale), 0).astype(int)
-        right, bottom = np.ceil(region[2:] * scale).astype(int)
-        part, origin = level[top:bottom, left:right], np.array([left, top]) / scale
-        width, height = np.maximum(np.round(part.shape[1::-1] / scale * zoom), 1).astype(int)
-        pixels = cv2.resize(part, (width, height))
-    else:
-        origin = np.array(region[:2])
-        width, height = np.ceil((region[2:] - origin) * zoom).astype(int)
-        place = np.array([[1 / zoom, 0, origin[0]], [0, 1 / zoom, origin[1]], [0, 0, 1]])
-        pixels = pyramid.cut(place, (width, height), cv2.BORDER_CONSTANT)
-    return brightened(np.asarray(pixels, np.uint8)), origin
+        level, (x, y) = pyramid.level(zoom)
+        column, row = max(math.floor(left * x), 0), max(math.floor(top * y), 0)
+        part = level[row : math.ceil(bottom * y), column : math.ceil(right * x)]
+        size = max(round(part.shape[1] / x * zoom), 1), max(round(part.shape[0] / y * zoom), 1)
+        return brightened(np.asarray(cv2.resize(part, size), np.uint8)), complex(
+            column / x, row / y
+        )
+    size = math.ceil((right - left) * zoom), math.ceil((bottom - top) * zoom)
+    place = np.array([[1 / zoom, 0, left], [0, 1 / zoom, top], [0, 0, 1]])
+    return brightened(pyramid.cut(place, size)), complex(left, top)
 
 
 def brightened(pixels: Frame) -> Frame:
     """The pixels, made brighter if they are dim."""
-    levels = np.bincount(pixels[::8, ::8].ravel()).cumsum()
-    brightest = int(levels.searchsorted(0.995 * levels[-1]))
-    if brightest >= _BRIGHT_ENOUGH:
+    sample = pixels[::8, ::8].ravel()
+    if np.count_nonzero(sample >= _BRIGHT_ENOUGH) > 0.005 * len(sample):
         return pixels
+    brightest = int(np.bincount(sample).cumsum().searchsorted(0.995 * len(sample)))
     gain = min(_BRIGHT_ENOUGH / (brightest + 1), 8)
     return np.asarray(cv2.convertScaleAbs(pixels, alpha=gain), np.uint8)
 
 
-def _spots(maps: NDArray[np.float32], origin: Vector, zoom: float) -> list[Spot]:
+def _spots(maps: NDArray[np.float32], origin: complex, zoom: float) -> list[Spot]:
     """Every warm cell votes for an index; votes for the same place are one spot."""
-    heat = sigmoid(maps[shapes.HEAT])
-    rows, columns = np.nonzero(heat > _MIN_HEAT)
-    order = np.argsort(-heat[rows, columns])[: _MAX_SPOTS * 5]
+    rows, columns = np.nonzero(maps[shapes.HEAT] > _MIN_HEAT)
+    order = np.argsort(-maps[shapes.HEAT, rows, columns])[: _MAX_SPOTS * 5]
     rows, columns = rows[order], columns[order]
-    votes, scores = maps[:, rows, columns].T.astype(float), heat[rows, columns]
-    cell = shapes.CELL / zoom
-    centres = origin + (np.column_stack([columns, rows]) + 0.5 + votes[:, shapes.OFFSET]) * cell
-    heights = np.exp(votes[:, shapes.LOG_HEIGHT]) * cell
+    votes, cell = maps[:, rows, columns].T, shapes.CELL / zoom
+    centres = as_points(votes[:, shapes.OFFSET]) + columns + rows * 1j
+    centres = centres * cell + (origin + cell * (0.5 + 0.5j))
     spots: list[Spot] = []
     waiting = np.ones(len(votes), bool)
-    for n in range(len(votes)):
+    for n, centre in enumerate(centres.tolist()):
         if waiting[n] and len(spots) < _MAX_SPOTS:
-            apart = centres - centres[n]
-            waiting &= np.hypot(apart[:, 0], apart[:, 1]) > 0.36 * heights[n]
-            up = unit(votes[n, shapes.UP]) * heights[n]
-            middle = centres[n] + votes[n, shapes.TO_MIDDLE] * heights[n]
-            spots.append(Spot(centres[n], up, middle, float(scores[n])))
+            vote = votes[n].tolist()
+            height = math.exp(vote[shapes.LOG_HEIGHT]) * cell
+            waiting &= abs(centres - centre) > 0.36 * height
+            up, to_middle = unit(complex(*vote[shapes.UP])), complex(*vote[shapes.TO_MIDDLE])
+            score = likelihood(vote[shapes.HEAT])
+            spots.append(Spot(centre, up * height, centre + to_middle * height, score))
     return spots
 
 
-def _boxes(outputs: NDArray[np.float32], origin: Vector, zoom: float) -> list[Box]:
+def _boxes(outputs: NDArray[np.float32], origin: complex, zoom: float) -> list[Box]:
     scores = outputs[4:-1].max(axis=0)
     likely = np.nonzero((scores > MIN_BOX_SCORE) & (outputs[2:4].min(axis=0) > 4))[0]
     likely = likely[np.argsort(-scores[likely])[:_MAX_BOXES]]
@@ -250,9 +248,9 @@ def _boxes(outputs: NDArray[np.float32], origin: Vector, zoom: float) -> list[Bo
     boxes = []
     for n in cv2.dnn.NMSBoxesRotated(turned, scores[likely].tolist(), 0, _NMS_OVERLAP):
         x, y, width, height, *classes, turn = rows[n]
-        along = np.array([math.cos(turn), math.sin(turn)])
-        up = along if width > height else rightwards(along)
+        along = cmath.rect(1, turn)
+        up = along if width > height else along * 1j
         sides = min(width, height) / zoom, max(width, height) / zoom
-        shape = Shape(origin + np.array([x, y]) / zoom, up, *sides)
+        shape = Shape(origin + complex(x, y) / zoom, up, *sides)
         boxes.append(Box(shape, classes[shapes.BACK] > classes[shapes.FACE], max(classes)))
     return boxes

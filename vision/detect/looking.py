@@ -10,8 +10,9 @@ import numpy as np
 
 from cheney.models.networks import RunNetwork
 from cheney.vision.detect.locate import Box, Look, Spot, borne_out, locate, marks_of
-from cheney.vision.geometry import Vector, length, median_of
-from cheney.vision.plane import LEVEL, Plane, distortion, fit_plane, is_alike
+from cheney.vision.geometry import Points, as_pairs, median_point
+from cheney.vision.plane import LEVEL, Plane, distortion
+from cheney.vision.plane_fitting import fit_plane, is_alike
 from cheney.vision.pyramid import Pyramid
 
 _FIRST_LOOK_PIXELS, _MAX_LOOK_PIXELS = 230_000, 1_100_000
@@ -27,8 +28,8 @@ _SPECK_LOG_ODDS = -3
 _MAX_LOOKS = 3
 _HELD_UP = 0.85
 """From a card's middle to the top of its index is about 0.5 of its height; this is too far."""
-_OUTWARDS = np.linspace(0.6, 4.2, 19)
-"""From a card's middle to beyond its end, in index heights."""
+_OUTWARDS = np.outer((1, -1), np.linspace(0.6, 4.2, 19)).ravel()
+"""From a card's middle to beyond each end, in index heights."""
 _REACH = 7
 """A closer look takes in what lies within this many card heights of the cards' middle."""
 
@@ -75,20 +76,18 @@ def _surest(look: Look) -> float:
     return max((spot.score for spot in look.spots), default=0)
 
 
-def _landmarks(look: Look, spots: list[Spot]) -> Vector:
+def _landmarks(look: Look, spots: list[Spot]) -> Points:
     """The marks by which a plane is fitted. A card's end is where the locator stops seeing card."""
     marks = marks_of(spots)
     if not spots:
         return marks
-    up, middle = marks[:, 0] - marks[:, 1], marks[:, 2]
-    axis = np.multiply.outer((1, -1), _OUTWARDS).reshape(-1, 1)
-    shown = look.shows(middle[:, None] + up[:, None] * axis)[..., 0].reshape(len(spots), 2, -1)
+    up, middle = marks[:, :1] - marks[:, 1:2], marks[:, 2:]
+    shown = look.shows(middle + up * _OUTWARDS)[..., 0].reshape(len(spots), 2, -1)
     on_card = np.minimum.accumulate(shown, axis=2)
-    ends = _OUTWARDS[0] + (on_card.sum(axis=2) - 0.5) * (_OUTWARDS[1] - _OUTWARDS[0])
-    plain = (on_card[..., 0] > 0.7).all(axis=1) & (on_card[..., -1] < 0.2).all(axis=1)
-    plain &= ends.max(axis=1) < 1.3 * ends.min(axis=1)
-    end = middle + up * (ends.mean(axis=1) * plain)[:, None]
-    return np.concatenate([marks, end[:, None]], axis=1)
+    one, other = _OUTWARDS[0] + (on_card.sum(axis=2).T - 0.5) * (_OUTWARDS[1] - _OUTWARDS[0])
+    plain = ((on_card[..., 0] > 0.7) & (on_card[..., -1] < 0.2)).all(axis=1)
+    plain &= (one < 1.3 * other) & (other < 1.3 * one)
+    return np.hstack([marks, middle + up * ((one + other) / 2 * plain)[:, None]])
 
 
 def held_up(first: Look, look: Look) -> Look | None:
@@ -100,17 +99,17 @@ def held_up(first: Look, look: Look) -> Look | None:
         or distortion(look.plane.to_pixels, _middle(look)) < _SLANTED
     ):
         return None
-    top, _, middle = look.plane.flat(marks_of(first.spots)).swapaxes(0, 1)
-    large = np.linalg.norm(top - middle, axis=1) > _HELD_UP * card
+    top, _, middle = look.plane.flat(marks_of(first.spots)).T
+    large = abs(top - middle) > _HELD_UP * card
     spots = [spot for spot in compress(first.spots, large) if spot.score > _LOW_SCORE]
     if not spots:
         return None
-    middles = np.array([spot.middle for spot in spots])
-    boxes = [box for box in first.boxes if not box.face_down and box.shape.holds(middles).any()]
+    faces = (box for box in first.boxes if not box.face_down)
+    boxes = [box for box in faces if any(box.shape.holds(spot.middle) for spot in spots)]
     return replace(first, spots=spots, boxes=boxes)
 
 
-def look_again(network: RunNetwork, pyramid: Pyramid, look: Look, points: Vector) -> Look:
+def look_again(network: RunNetwork, pyramid: Pyramid, look: Look, points: Points) -> Look:
     """A second opinion on some points, from closer or from further off."""
     card = card_height(look) or _EASY_CARD / look.zoom
     zoom = look.zoom * (1.5 if card * look.zoom < 170 else 0.65)
@@ -165,12 +164,12 @@ def _look_at_cards(
     corners = [
         box.shape.corners for box in look.boxes if box.score > least and box.shape.height < 3 * card
     ]
-    points = np.vstack([look.cells(look.surface, 2 * choosy), *spots, *corners])
+    points = np.concatenate([look.cells(look.surface, 2 * choosy), *spots, *corners])
     if look.plane is not LEVEL:  # towards the horizon, a speck of the picture is yards of table
         sure = [spot.middle for spot in look.spots if spot.score > _FAIR_SCORE]
         middle = _middle(look)
-        reach = max(_REACH * card, *(length(at - middle) + card for at in sure), 0)
-        points = points[np.linalg.norm(points - middle, axis=1) < min(reach, 2 * _REACH * card)]
+        reach = max(_REACH * card, *(abs(at - middle) + card for at in sure), 0)
+        points = points[abs(points - middle) < min(reach, 2 * _REACH * card)]
     if not len(points):
         return look
     closer = _look_at(network, pyramid, look, points, 0.6 * card, _EASY_CARD / card)
@@ -178,17 +177,19 @@ def _look_at_cards(
 
 
 def _look_at(
-    network: RunNetwork, pyramid: Pyramid, look: Look, points: Vector, margin: float, zoom: float
+    network: RunNetwork, pyramid: Pyramid, look: Look, points: Points, margin: float, zoom: float
 ) -> Look:
     turned = _along(points, look.plane)
-    points = turned.flat(look.plane.shown(points))
-    low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
+    pairs = as_pairs(turned.flat(look.plane.shown(points)))
+    low, high = pairs.min(axis=0) - margin, pairs.max(axis=0) + margin
     if turned is LEVEL:
         size = pyramid.width, pyramid.height
         low = np.clip(low, 0, np.subtract(size, 1))
         high = np.clip(high, low + 1, size)
     zoom = min(zoom, math.sqrt(_MAX_LOOK_PIXELS / np.prod(high - low)), _MAX_ZOOM)
-    new = locate(network, pyramid.through(turned), (*low, *high), zoom).on(look.plane)
+    new = locate(network, pyramid.through(turned), (*low.tolist(), *high.tolist()), zoom).on(
+        look.plane
+    )
     # From close up, a patch of floor or cloth can pass for a back.
     return replace(new, boxes=borne_out(new.boxes, look, _LOW_SCORE), wider=look)
 
@@ -205,20 +206,20 @@ def _with_backs_of(wider: Look, boxes: list[Box]) -> list[Box]:
     return boxes
 
 
-def _along(points: Vector, plane: Plane) -> Plane:
+def _along(points: Points, plane: Plane) -> Plane:
     """The plane, turned so that a level rectangle round the points is as small as can be."""
     if plane is LEVEL:
         return plane
-    turn = math.radians((cv2.minAreaRect(points.astype(np.float32))[2] + 45) % 90 - 45)
+    turn = math.radians((cv2.minAreaRect(as_pairs(points).astype(np.float32))[2] + 45) % 90 - 45)
     cos, sin = math.cos(turn), math.sin(turn)
     return Plane(plane.to_pixels @ np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]))
 
 
-def _middle(look: Look) -> Vector:
+def _middle(look: Look) -> complex:
     """Where most of the surest indices are, or else the boxes."""
     found = sorted(look.spots, key=lambda spot: -spot.score)[:8]
     points = [spot.centre for spot in found] or [box.shape.middle for box in look.boxes]
-    return np.asarray(median_of(points)) if points else np.zeros(2)
+    return median_point(points) if points else 0
 
 
 def _clearness(look: Look) -> float:
@@ -237,7 +238,7 @@ def card_height(look: Look) -> float | None:
     least = max(0.4, 0.75 * max((box.score for box in look.boxes), default=0))
     heights = [box.shape.height for box in look.boxes if box.score > least]
     least = max(0.35, 0.6 * _surest(look))
-    heights += [2.1 * length(s.middle - s.centre) for s in look.spots if s.score > least]
+    heights += [2.1 * abs(s.middle - s.centre) for s in look.spots if s.score > least]
     if heights:
         return max(float(median(heights)), 8)
     faint = look.boxes or (look.surface > 0).sum() > 3

@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from cheney.models import shapes
 from cheney.tricks.cards import DECK, JOKER, AnyCard
 from cheney.vision.detect.locate import Spot
-from cheney.vision.geometry import Vector, rightwards
+from cheney.vision.geometry import Vector
+from cheney.vision.odds import log_odds, softmax
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.table import Frame
 
@@ -27,7 +28,7 @@ _MIRROR_PRIOR = 2.6
 """Undoes the share of mirrored crops in training, which leaves a likelihood ratio."""
 _SURE = 0.98
 _FAINT = 0.3
-_RETRY_CROPS = ((1, 0), (0.88, 0.06), (1.12, -0.06))
+_RETRY_CROPS = (1, cmath.rect(0.88, 0.06), cmath.rect(1.12, -0.06))
 """The sizes and turns at which a doubtful index is read again."""
 _BATCH = 32
 
@@ -45,6 +46,17 @@ class IndexReading:
     """The log-likelihood ratio that it is seen in a mirror."""
     glyphs: Vector | None = None
     """The probability of each of `GLYPHS`. In `odds` a V counts as a jack."""
+    best: int = field(init=False)
+    sure: float = field(init=False)
+    """The likeliest of `CARDS`, and its probability."""
+    presence: float = field(init=False)
+    """The log-odds that this is an index, by the locator and the reader together."""
+
+    def __post_init__(self) -> None:
+        best, score = int(self.odds.argmax()), self.spot.score
+        read = min(max(log_odds(self.genuine) * 0.6, -6), 4)
+        presence = 1.5 * math.log(score / (1.001 - score)) + read
+        vars(self).update(best=best, sure=self.odds.item(best), presence=presence)
 
 
 class IndexReader:
@@ -59,9 +71,7 @@ class IndexReader:
     def read(self, pyramid: Pyramid, spots: list[Spot]) -> list[IndexReading]:
         """A reading for each spot."""
         outputs = self._run(pyramid, spots)
-        readings = self._readings(
-            list(map(_corrected, spots, outputs, self._is_index(outputs))), outputs
-        )
+        readings = self._readings(spots, outputs, corrected=True)
         doubtful = [n for n, reading in enumerate(readings) if _deserves_another_look(reading)]
         if not doubtful:
             return readings
@@ -74,6 +84,8 @@ class IndexReader:
             readings[n] = reading
         # The locator may have taken an index's foot for its top.
         lost = [n for n in doubtful if readings[n].genuine < 0.2 and spots[n].score > _FAINT]
+        if not lost:
+            return readings
         turned = [replace(spots[n], up=-spots[n].up) for n in lost]
         for n, other in zip(lost, self._readings(turned, self._run(pyramid, turned)), strict=True):
             if other.genuine > 0.9:
@@ -97,31 +109,24 @@ class IndexReader:
         )
         return odds / odds.sum(axis=1, keepdims=True), glyphs
 
-    def _is_index(self, outputs: Vector) -> list[bool]:
-        """Whether each crop may be an ordinary index: the correction is trained on no other."""
-        glyphs = softmax(outputs[:, shapes.GLYPH_ODDS] + self._prior)
-        return list(glyphs[:, : shapes.JOKER_GLYPH].sum(axis=1) > 0.1)
-
-    def _readings(self, spots: list[Spot], outputs: Vector) -> list[IndexReading]:
+    def _readings(
+        self, spots: list[Spot], outputs: Vector, corrected: bool = False
+    ) -> list[IndexReading]:
         odds, glyphs = self._meanings(outputs)
+        if corrected:  # the correction is trained on ordinary indices alone
+            is_index = glyphs[:, : shapes.JOKER_GLYPH].sum(axis=1, keepdims=True) > 0.1
+            corrections = outputs[:, shapes.CORRECTION].clip(-0.3, 0.3) * is_index
+            spots = list(map(_corrected, spots, corrections.tolist()))
         genuine = 1 - glyphs[:, shapes.NO_GLYPH]
         mirrored = outputs[:, shapes.MIRROR_ODDS] + _MIRROR_PRIOR
         return list(map(IndexReading, spots, odds, genuine.tolist(), mirrored.tolist(), glyphs))
 
 
-def _corrected(spot: Spot, output: Vector, is_index: bool) -> Spot:
+def _corrected(spot: Spot, correction: list[float]) -> Spot:
     """The spot, moved to where the reader found the index in its crop."""
-    if not is_index:
-        return spot
-    x, y, log_scale, turn = (min(max(n, -0.3), 0.3) for n in output[shapes.CORRECTION].tolist())
-    up = complex(*spot.up)
-    centre, up = (
-        complex(*spot.centre) + up * complex(-y, x),
-        up * cmath.exp(complex(log_scale, turn)),
-    )
-    return Spot(
-        np.array([centre.real, centre.imag]), np.array([up.real, up.imag]), spot.middle, spot.score
-    )
+    x, y, log_scale, turn = correction
+    centre = spot.centre + spot.up * complex(-y, x)
+    return Spot(centre, spot.up * cmath.exp(complex(log_scale, turn)), spot.middle, spot.score)
 
 
 def run_reader(network: ReaderNetwork, crops: list[Frame]) -> list[NDArray[np.float32]]:
@@ -130,25 +135,15 @@ def run_reader(network: ReaderNetwork, crops: list[Frame]) -> list[NDArray[np.fl
     outputs, features = (np.empty((len(crops), size), np.float32) for size in sizes)
     for start in range(0, len(crops), _BATCH):
         batch = slice(start, start + _BATCH)
-        outputs[batch], features[batch] = network(np.stack(crops[batch]))
+        outputs[batch], features[batch] = network(np.array(crops[batch]))
     return [outputs, features]
 
 
 def _deserves_another_look(reading: IndexReading) -> bool:
     if reading.genuine < 0.5 and reading.spot.score < _FAINT:
         return False
-    return bool(reading.genuine * reading.odds.max() < _SURE)
+    return reading.genuine * reading.sure < _SURE
 
 
 def _retry_crops(spot: Spot) -> list[Spot]:
-    return [replace(spot, up=_turned(spot.up, turn) * size) for size, turn in _RETRY_CROPS]
-
-
-def _turned(up: Vector, turn: float) -> Vector:
-    return up * math.cos(turn) + rightwards(up) * math.sin(turn)
-
-
-def softmax(odds: NDArray[np.floating]) -> Vector:
-    """Probabilities from log-odds, along the last axis."""
-    weights = np.exp(odds - odds.max(axis=-1, keepdims=True))
-    return np.asarray(weights / weights.sum(axis=-1, keepdims=True), float)
+    return [Spot(spot.centre, spot.up * change, spot.middle, spot.score) for change in _RETRY_CROPS]

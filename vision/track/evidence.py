@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from cheney.tricks.cards import AnyCard
-from cheney.vision.detect.read import CARDS, softmax
+from cheney.vision.detect.read import CARDS
 from cheney.vision.geometry import Vector
+from cheney.vision.odds import softmax
 from cheney.vision.table import Sighting
 
 _MIN_PROBABILITY = 1e-4

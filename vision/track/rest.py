@@ -4,7 +4,6 @@ import math
 from collections import deque
 from itertools import pairwise
 
-from cheney.vision.geometry import length
 from cheney.vision.table import ORDER_DOUBTS, Doubt
 from cheney.vision.track.belief import Belief
 from cheney.vision.track.motion import Thumbnail
@@ -150,8 +149,8 @@ def _is_drifting_in(belief: Belief, thumbnail: Thumbnail, earlier: Thumbnail) ->
     """Whether the cards are coming in over the picture's edge, so that another may follow."""
     for seen in belief.table.faces if thumbnail.has_drifted_from(earlier) else ():
         step = middle(thumbnail.carry(seen, earlier)) - middle(seen)
-        if length(step) > 0.01 * diagonal(seen) and not thumbnail.holds(
-            middle(seen) - step / length(step) * 0.6 * diagonal(seen)
+        if math.hypot(*step) > 0.01 * diagonal(seen) and not thumbnail.holds(
+            middle(seen) - step / math.hypot(*step) * 0.6 * diagonal(seen)
         ):
             return True
     return False

@@ -11,29 +11,31 @@ from cheney.vision.assemble import cards
 from cheney.vision.assemble.candidates import propose
 from cheney.vision.assemble.corners import Corners
 from cheney.vision.assemble.guards import table_doubts
+from cheney.vision.assemble.held import with_held
 from cheney.vision.detect.bodies import Body
 from cheney.vision.detect.dutch import as_dutch, dutch_probability
 from cheney.vision.detect.locate import Box, Spot
 from cheney.vision.detect.read import CARDS, IndexReader, IndexReading
 from cheney.vision.geometry import Shape
+from cheney.vision.plane import LEVEL
 from cheney.vision.pyramid import Pyramid
 from cheney.vision.table import Doubt
 
-UP = np.array([0.0, -1.0])
+UP = -1j
 NAMES = [str(card) for card in CARDS]
 
 
 def corner(x, odds, end=1, score=0.8):
     """An index of a card 200 tall whose middle is at x; `end` is -1 for the lower one."""
-    middle = np.array([x, 300.0])
+    middle = complex(x, 300)
     spread = np.array([odds.get(name, 1e-7) for name in NAMES])
     return IndexReading(
-        Spot(middle - end * np.array([55, 68]), UP * 44 * end, middle, score), spread, 0.999
+        Spot(middle - end * (55 + 68j), UP * 44 * end, middle, score), spread, 0.999
     )
 
 
 def face(x):
-    return Box(Shape(np.array([x, 300.0]), UP, 140, 200), False, 0.9)
+    return Box(Shape(complex(x, 300), UP, 140, 200), False, 0.9)
 
 
 def assemble(readings, boxes, body=None):
@@ -53,10 +55,10 @@ def test_a_corner_that_says_nothing_takes_nothing_away():
 
 
 def test_neighbours_in_a_fan_are_two_cards_though_their_middles_coincide():
-    middle, readings = np.array([200.0, 300]), []
+    middle, readings = 200 + 300j, []
     for name, turn in (("9H", -0.14), ("9C", 0.14)):
-        up, right = np.array([np.sin(turn), -np.cos(turn)]), np.array([np.cos(turn), np.sin(turn)])
-        centre = middle + 68 * up - 55 * right + (130 * turn, 0)
+        up = UP * np.exp(1j * turn)
+        centre = middle + (68 - 55j) * up + 130 * turn
         readings.append(replace(corner(200, {name: 1}), spot=Spot(centre, up * 44, middle, 0.9)))
     assert named(assemble(readings, [face(200)])) == ["9C", "9H"]
 
@@ -157,7 +159,7 @@ def test_a_half_covered_lower_corner_that_misreads_is_no_further_card():
 
 def test_two_sharp_indices_of_a_left_handed_fan_are_not_taken_for_one_cards_top_corners():
     right = corner(200, {"8C": 1})
-    right = replace(right, spot=replace(right.spot, centre=np.array([255.0, 232])))
+    right = replace(right, spot=replace(right.spot, centre=255 + 232j))
     left = corner(225, {"5C": 1})
     assert named(assemble([left, right], [])) == ["5C", "8C"]
 
@@ -167,3 +169,10 @@ def test_blurred_corners_and_blurred_pips_that_agree_make_no_sure_card():
     pips = Body(np.array([1 if name == "6S" else 0.02 for name in NAMES]), 0, 1)
     corners = [corner(200, blurred), corner(200, blurred, -1)]
     assert table_doubts(assemble(corners, [face(200)], pips).cards, False) == (Doubt.UNSURE,)
+
+
+def test_a_card_taken_for_held_up_does_not_wipe_out_the_fan_under_it():
+    names = ["2C", "3C", "4C", "5C", "AC"]
+    fan = assemble([corner(200 + 25 * n, {c: 1}, score=0.95) for n, c in enumerate(names)], [])
+    (ace,) = (card for card in fan.cards if str(card.card) == "AC")
+    assert named(with_held(fan, [ace], LEVEL)) == names

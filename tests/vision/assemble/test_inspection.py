@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from cheney.demo.scenes import row, scene
@@ -28,9 +27,7 @@ def likeliest_stray(survey, marked, laid):
 def test_an_unread_face_stays_and_an_unread_patch_of_cloth_goes(survey):
     first, *others = survey.cards
     face = Laid(first.shape)
-    cloth = Laid(
-        replace(first.shape, middle=first.shape.middle + np.array([0, first.shape.height]))
-    )
+    cloth = Laid(replace(first.shape, middle=first.shape.middle + first.shape.height * 1j))
     assert vetted(open_network("checker"), survey.picture, [face, cloth, *others]) == [
         face,
         *others,
@@ -44,7 +41,7 @@ def test_the_likeliest_stray_is_on_the_card_that_was_not_marked(survey, missed):
     assert likeliest_stray(survey, cards, laid)[0] < 0
     gone = cards.pop(missed)
     odds, place = likeliest_stray(survey, cards, laid)
-    assert odds > 0 and gone.shape.holds(place[None], 0.05).all()
+    assert odds > 0 and gone.shape.holds(place, 0.05)
 
 
 @pytest.mark.parametrize(("presence", "stays"), [(0.6, False), (0.99, True)])

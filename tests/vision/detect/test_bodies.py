@@ -11,7 +11,7 @@ from cheney.vision.detect.read import IndexReader, run_reader
 from cheney.vision.geometry import Shape
 from cheney.vision.pyramid import Pyramid
 
-OUTLINE = Shape(np.array([250.0, 250]), np.array([0.0, -1]), 250, 350)
+OUTLINE = Shape(250 + 250j, -1j, 250, 350)
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +42,7 @@ def test_bare_cloth_is_no_face(reader):
 
 @pytest.mark.parametrize("name", ["3S", "5D", "5S", "6C", "8D", "9H"])
 def test_an_index_is_never_surely_misread_at_any_blur(reader, name):
-    centre, up = np.array([125 + 26.0, 75 + 56]), np.array([0.0, -82])
+    centre, up = complex(125 + 26, 75 + 56), -82j
     crops = [on_felt(name, b).upright(centre, up, shapes.CROP_SIZE) for b in range(1, 16)]
     odds = np.array([IndexReader(reader).meaning(o)[0] for o in run_reader(reader, crops)[0]])
     card = parse_card(name).number

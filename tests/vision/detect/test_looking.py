@@ -39,7 +39,7 @@ def test_a_back_that_the_closer_look_misses_is_kept_with_less_belief(monkeypatch
     (kept,) = (box for box in look.boxes if box.face_down)
     seen = next(box for box in first.boxes if box.face_down)
     assert kept.score < seen.score
-    assert seen.shape.holds(np.array([look.plane.shown(kept.shape.middle)])).all()
+    assert seen.shape.holds(*look.plane.shown(np.array([kept.shape.middle])))
 
 
 def test_a_second_opinion_does_not_echo_the_first_looks_backs(monkeypatch):
@@ -49,7 +49,7 @@ def test_a_second_opinion_does_not_echo_the_first_looks_backs(monkeypatch):
     (back,) = (box for box in look.boxes if box.face_down)
     locate = looking.locate
     monkeypatch.setattr(looking, "locate", lambda *given: replace(locate(*given), boxes=[]))
-    assert looking.look_again(network, picture, look, back.shape.corners).boxes == []
+    assert looking.look_again(network, picture, look, np.array(back.shape.corners)).boxes == []
 
 
 def test_a_clear_look_is_kept_when_the_closer_one_finds_nothing(monkeypatch):
