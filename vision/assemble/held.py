@@ -3,13 +3,13 @@
 from dataclasses import replace
 from statistics import median
 
-from cheney.vision.assemble.candidates import SHARP
 from cheney.vision.assemble.cards import Assembly, Laid
 from cheney.vision.assemble.guards import is_mirrored
 from cheney.vision.assemble.outlines import paper_of
 from cheney.vision.detect.locate import moved_shape
 from cheney.vision.plane import Plane, map_each
 from cheney.vision.pyramid import Pyramid
+from cheney.vision.table import SURE_HAND
 
 _MAX_LYING_HEIGHT = 1.25
 """A card that is less than this many times as tall as the others lies with them after all."""
@@ -21,7 +21,7 @@ def with_held(lying: Assembly, held: list[Laid], plane: Plane) -> Assembly:
     """The cards in the plane, and those held above it, which are given in pixels.
 
     Seen from above the plane, a held card is a smear: what was made of that is dropped.
-    Another card that was read sharply there is kept, for without it five could pass for four.
+    Another card that was read surely there is kept, for without it five could pass for four.
     """
     named = [card for card in lying.cards if card.card]
     whole = [card.shape.height for card in named if card.ends]
@@ -32,7 +32,7 @@ def with_held(lying: Assembly, held: list[Laid], plane: Plane) -> Assembly:
     def is_smear(card: Laid) -> bool:
         (middle,) = map_each(plane.to_pixels, card.shape.middle)
         over = [other.card for other in held if other.shape.holds(middle)]
-        return bool(over) and (card.card in over or card.confidence < SHARP)
+        return bool(over) and (card.card in over or card.confidence < SURE_HAND)
 
     cards = [card for card in lying.cards if not is_smear(card)]
     names = {card.card for card in cards} - {None}
