@@ -1,6 +1,7 @@
 // Giving the camera's frames, or a shared window's, to the worker: each when the last has been read.
 
-import { drawFrame, frameCounter, isPlaying, openLens, WHOLE } from "/static/lens.js";
+import { frameGrabber } from "/static/grabber.js";
+import { frameCounter, isPlaying, openLens, WHOLE } from "/static/lens.js";
 
 const [LONGEST_SIDE, SAMPLE_SIDE] = [1920, 64];
 const [FRAME_MS, FROZEN_MS, REOPEN_MS] = [66, 1500, 4000];
@@ -25,59 +26,30 @@ function isHeld(track) {
  * Returns a function that says whether the video has had a new frame. A frozen camera leaves its
  * last picture playing. WebKit does not always count frames, but a live sensor's pixels flicker.
  */
-function freshness(video, track) {
+function freshness(video, track, grabber) {
   const counted = frameCounter(video, track);
-  const canvas = document.createElement("canvas");
-  const context = canvas.getContext("2d", { willReadFrequently: true });
   let [frames, sample] = [counted(), null];
-  return () => {
+  return async () => {
     const [framesBefore, before] = [frames, sample];
     [frames, sample] = [counted(), null];
     if (frames > framesBefore) return true;
-    const { width, height } = drawFrame(video, canvas, SAMPLE_SIDE);
-    sample = context.getImageData(0, 0, width, height).data;
+    sample = (await grabber.pixels(SAMPLE_SIDE)).data.slice();
     return Boolean(before?.some((level, at) => level !== sample[at]));
   };
-}
-
-/**
- * The video's pixels, taken with no canvas: Chromium keeps the frames that are drawn on one. Gives
- * null for a frame that must be turned or scaled, or where the browser does not say or convert.
- */
-async function copied(video) {
-  /** @type {any} */
-  const frame = new VideoFrame(video);
-  try {
-    const { width, height } = frame.visibleRect;
-    const asShown = width === video.videoWidth && height === video.videoHeight;
-    const isPlain = frame.rotation === 0 && !frame.flip && Math.max(width, height) <= LONGEST_SIDE;
-    if (!asShown || !isPlain || frame.allocationSize({ format: "RGBA" }) !== 4 * width * height)
-      return null;
-    const picture = new ImageData(width, height);
-    await frame.copyTo(picture.data, { format: "RGBA" });
-    return picture;
-  } finally {
-    frame.close();
-  }
 }
 
 /**
  * Play a camera in `video`, and return `use(shared)`, which opens a shared window or else the camera.
  * @param {HTMLVideoElement} video
  * @param {{ onOpen: (held: boolean) => unknown, onTrouble: (words: string) => unknown,
- *   onFrame: (picture: ImageData, seconds: number, crop: object) => Promise<unknown> }} listeners
+ *   onFrame: (picture: import("/static/grabber.js").Picture, seconds: number,
+ *     crop: object) => Promise<unknown> }} listeners
  */
 export function camera(video, { onOpen, onFrame, onTrouble }) {
-  const canvas = document.createElement("canvas");
-  const context = canvas.getContext("2d", { willReadFrequently: true });
+  const grabber = frameGrabber(video);
   let began;
   let current;
   let turn = 0;
-
-  function drawn(crop) {
-    const { width, height } = drawFrame(video, canvas, LONGEST_SIDE, crop);
-    return context.getImageData(0, 0, width, height);
-  }
 
   function close() {
     turn++;
@@ -102,16 +74,18 @@ export function camera(video, { onOpen, onFrame, onTrouble }) {
   // A window gives no frames while it is unchanged, so its picture always counts as new.
   async function follow(source) {
     const { track, shared } = source;
-    const isFresh = freshness(video, track);
+    const isFresh = freshness(video, track, grabber);
     let stillMs = 0;
     while (current === source) {
       const pace = pause(FRAME_MS);
       if (video.paused) video.play().catch(() => {});
-      if (isPlaying(video, track) && (shared || isFresh())) {
+      const isNew = isPlaying(video, track) && (shared || (await isFresh()));
+      const [seconds, crop] = [(performance.now() - began) / 1000, shared?.crop ?? WHOLE];
+      const picture = isNew && (await grabber.pixels(LONGEST_SIDE, crop));
+      if (current !== source) return;
+      if (picture) {
         stillMs = 0;
-        const [seconds, crop] = [(performance.now() - began) / 1000, shared?.crop ?? WHOLE];
-        const picture = crop === WHOLE && (await copied(video).catch(() => null));
-        await onFrame(picture || drawn(crop), seconds, crop);
+        await onFrame(picture, seconds, crop);
       } else if (shared && track.readyState === "ended") return onTrouble(TROUBLES.unshared);
       else if (!shared && stillMs > REOPEN_MS) return use();
       else {

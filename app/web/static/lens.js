@@ -1,4 +1,4 @@
-// Taking pictures from a camera, or from a shared window.
+// Opening a camera, and telling whether it or a shared window gives pictures.
 
 /**
  * A part of a picture, in shares of its width and height.
@@ -35,17 +35,4 @@ export function frameCounter(video, track) {
 
   count();
   return () => presented + (track.stats?.totalFrames ?? 0);
-}
-
-/** Make the canvas a copy of a part of the video, no longer than `side`. */
-export function drawFrame(video, canvas, side, crop = WHOLE) {
-  const { videoWidth: across, videoHeight: down } = video;
-  const part = [crop.width * across, crop.height * down];
-  const scale = Math.min(1, side / Math.max(...part));
-  const [width, height] = part.map((length) => Math.max(1, Math.round(length * scale)));
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const context = canvas.getContext("2d");
-  if (crop === WHOLE) context.drawImage(video, 0, 0, width, height);
-  else context.drawImage(video, crop.x * across, crop.y * down, ...part, 0, 0, width, height);
-  return canvas;
 }

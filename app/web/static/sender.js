@@ -1,6 +1,7 @@
 // Sending a camera's frames to cheney: one at a time, each taken when the last has been answered.
 
-import { drawFrame, frameCounter, isPlaying, openLens } from "./lens.js";
+import { frameGrabber } from "./grabber.js";
+import { frameCounter, isPlaying, openLens } from "./lens.js";
 import { isHere, pause, timeout, withToken } from "./link.js";
 
 // The longer side and the JPEG quality, from a fast link down to a poor one.
@@ -41,8 +42,8 @@ export function linkMeter() {
 }
 
 // toBlob waits for the browser to be idle, which can take a second. This does not.
-const encode = (video, canvas, [side, quality], crop) =>
-  drawFrame(video, canvas, side, crop).toDataURL("image/jpeg", quality);
+const encode = async (grabber, [side, quality], crop) =>
+  (await grabber.canvas(side, crop)).toDataURL("image/jpeg", quality);
 
 function bytesOf(dataUrl) {
   const text = atob(dataUrl.split(",")[1]);
@@ -59,15 +60,15 @@ function bytesOf(dataUrl) {
  * A shared window, which has a `crop`, gives no frames while it is unchanged, so it is always new.
  */
 function newPictures(video, track, crop) {
-  const canvas = document.createElement("canvas");
+  const grabber = frameGrabber(video);
   const counted = frameCounter(video, track);
   let last;
 
-  return (grade) => {
+  return async (grade) => {
     if (!isPlaying(video, track)) return null;
     const former = last;
     const frames = counted();
-    last = { grade, frames, picture: encode(video, canvas, grade, crop) };
+    last = { grade, frames, picture: await encode(grabber, grade, crop) };
     const differs = former?.grade === grade && former.picture !== last.picture;
     return crop || differs || frames > former?.frames ? last.picture : null;
   };
@@ -111,7 +112,7 @@ export async function sendCamera(video, { signal, report, lens, shared, onTrack 
   /** Send a new picture, or else only ask whether cheney wants one. Gives the status, or 0. */
   async function exchange() {
     const began = performance.now();
-    const picture = nextPicture?.(meter.grade());
+    const picture = await nextPicture?.(meter.grade());
     if (picture) movedAt = began;
     stillMs = track ? began - movedAt : 0;
     const frozen = stillMs > FROZEN_MS ? "&frozen" : "";
