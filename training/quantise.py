@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 from onnxruntime.quantization import QuantFormat, QuantType, quantize_static
@@ -36,6 +37,7 @@ def quantise(path: Path, batches: Iterable[Image]) -> None:
     )
     model = onnx.load(path)
     _keep_bytes(model.graph)
+    _replace_input_cast(model.graph)
     onnx.save(model, path)
 
 
@@ -49,3 +51,15 @@ def _keep_bytes(graph: onnx.GraphProto) -> None:
                 node.CopyFrom(helper.make_node("Identity", cast.input, node.output))
                 graph.node.remove(cast)
             return
+
+
+def _replace_input_cast(graph: onnx.GraphProto) -> None:
+    """Turn pixels into floats by DequantizeLinear, which gives the same values as Cast.
+
+    Chromium takes 100 MB and seconds to optimise onnxruntime-web's Cast, once a network runs it.
+    """
+    transposed = {node.output[0] for node in graph.node if node.input[:1] == ["pictures"]}
+    for node in graph.node:
+        if node.op_type == "Cast" and node.input[0] in transposed:
+            graph.initializer.append(numpy_helper.from_array(np.array(1, np.float32), "one"))
+            node.CopyFrom(helper.make_node("DequantizeLinear", [*node.input, "one"], node.output))
