@@ -5,6 +5,7 @@ import json
 import re
 
 from pocket.builder.packages import NUMPY, ONNXRUNTIME, OPENCV, PACKAGES, PYODIDE, Files, unpacked
+from pocket.builder.requantise import vectorised
 
 UNUSED_NUMPY = ("distutils", "f2py", "fft", "polynomial", "random", "testing")
 """Subpackages that numpy loads only on demand, and that are left out."""
@@ -34,7 +35,7 @@ def runtime_files() -> Files:
         **_split_opencv(opencv["lib/opencv_js.js"].decode()),
         # A shared memory reserves its maximum at once, and 4 GB is a lot to ask of a phone.
         "ort.js": ort[f"{_ORT}.mjs"].replace(b"maximum:65536", b"maximum:8192"),
-        "ort.wasm": ort[f"{_ORT}.wasm"],
+        "ort.wasm": vectorised(ort[f"{_ORT}.wasm"]),
         "licences.txt": b"\n\n".join([credits.encode(), opencv["LICENSE"], *licences]),
     }
 
