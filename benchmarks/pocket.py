@@ -11,7 +11,7 @@ import shutil
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -65,7 +65,7 @@ _DECODE = """async (text) => {
   const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
   context.drawImage(bitmap, 0, 0);
   bitmap.close();
-  window.picture = context.getImageData(0, 0, width, height);
+  window.picture = { data: context.getImageData(0, 0, width, height).data, width, height };
 }"""
 _COUNT_FRAMES = """const post = Worker.prototype.postMessage;
 window.taken = 0;
@@ -76,8 +76,11 @@ Worker.prototype.postMessage = function (message, ...rest) {
 
 
 def _renderers() -> list[psutil.Process]:
-    children = psutil.Process().children(recursive=True)
-    return [child for child in children if "--type=renderer" in " ".join(child.cmdline())]
+    found = []
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            found += [child] * ("--type=renderer" in " ".join(child.cmdline()))
+    return found
 
 
 def _timed(page: Page, script: str, argument: object = None) -> tuple[Any, float]:

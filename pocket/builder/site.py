@@ -26,9 +26,9 @@ _REFERENCE = re.compile(r'(?:from |import |new URL\()"([./][\w./-]+)"')
 _ICON_SIDES = (192, 512)
 
 
-def site_files(runtime: Files) -> Files:
+def site_files(runtime: Files, models: Path = ROOT / "models") -> Files:
     """The whole site, given the runtime's files. `index.html` comes last."""
-    weights = {path.name: path.read_bytes() for path in sorted(ROOT.glob("models/*.onnx"))}
+    weights = {path.name: path.read_bytes() for path in sorted(models.glob("*.onnx"))}
     app = _assets() | {f"icon-{side}.png": _icon(side) for side in _ICON_SIDES}
     app |= {"cheney.bin": packed(worker_modules()), "LICENSE.txt": (ROOT / "LICENSE").read_bytes()}
     files, listing, folders = {}, {}, {}

@@ -15,7 +15,7 @@ export function makeBridge(heap) {
   /** @type {Made[]} */
   let made = [];
   const javascript = {
-    call(service, json) {
+    serve(service, json) {
       const [value, arrays = []] = services[service](...JSON.parse(json));
       made = arrays;
       return JSON.stringify([value, made.map(({ shape, kind }) => [shape, kind])]);
@@ -32,11 +32,20 @@ export const asFrame = ({ data, width, height }) => ({
   shape: [height, width, 3],
   kind: "u1",
   copy(heap, at) {
-    for (let from = 0, to = at; from < data.length; from += 4, to += 3) {
-      heap[to] = data[from + 2];
-      heap[to + 1] = data[from + 1];
-      heap[to + 2] = data[from];
+    // Four pixels at a time, as little-endian words. Reading big-endian puts blue before red.
+    const [source, target] = [new DataView(data.buffer), new DataView(heap.buffer)];
+    let [from, to] = [0, at];
+    for (; from + 16 <= data.length; from += 16, to += 12) {
+      const a = source.getUint32(from) >>> 8;
+      const b = source.getUint32(from + 4) >>> 8;
+      const c = source.getUint32(from + 8) >>> 8;
+      const d = source.getUint32(from + 12) >>> 8;
+      target.setUint32(to, a | (b << 24), true);
+      target.setUint32(to + 4, (b >>> 8) | (c << 16), true);
+      target.setUint32(to + 8, (c >>> 16) | (d << 8), true);
     }
+    for (; from < data.length; from += 4, to += 3)
+      heap.set(data.slice(from, from + 3).reverse(), to);
   },
 });
 
@@ -91,6 +100,9 @@ export function opencvServices(cv, heap) {
     return [kept.delete(key)];
   }
 
+  /** Earlier frames stay in Python, but are seldom cropped again. */
+  const forgetAll = () => [[...kept.keys()].map(forget)];
+
   const features = (image, mask, most, quality, distance) =>
     owning((own) => {
       const [detector, found] = [own(new cv.GFTTDetector()), own(new cv.KeyPointVector())];
@@ -130,7 +142,7 @@ export function opencvServices(cv, heap) {
       return [chosen];
     });
 
-  return { opencv, forget, features, suppress };
+  return { opencv, forget, forgetAll, features, suppress };
 }
 
 /**

@@ -1,6 +1,5 @@
 // The worker's large files: from the cache, or else fetched, checked and cached for offline.js.
 
-const TYPES = { wasm: "application/wasm", json: "application/json" };
 const fromNetwork = fetch.bind(globalThis);
 
 const hex = (buffer) =>
@@ -32,8 +31,7 @@ export async function openDownloads({ base, version, files }, onBytes) {
     }
     if (hex(await crypto.subtle.digest("SHA-256", bytes)) !== files[name].sha256)
       throw new Error(`${name} is damaged`);
-    const type = TYPES[name.split(".").pop()] ?? "application/octet-stream";
-    const blob = new Blob([bytes], { type });
+    const blob = new Blob([bytes]);
     release(bytes);
     await keep(name, new Response(blob));
     return (await cached(name)) ?? new Response(blob);

@@ -9,6 +9,7 @@ export const site = {
 /**
  * Start the worker, and return `ask(request, picture)`. That rejects with an error named "Refusal"
  * if cheney declines the request; any other error means that the worker cannot go on.
+ * A picture's pixels are lent to the worker until it answers, so that no frame needs new memory.
  * @param {(share: number) => unknown} [onProgress] hears how much of the download is done
  */
 export function startWorker(onProgress = () => {}) {
@@ -16,10 +17,11 @@ export function startWorker(onProgress = () => {}) {
   const waiting = new Map();
   let count = 0;
 
-  worker.onmessage = ({ data: { id, value, refusal, failure, progress } }) => {
+  worker.onmessage = ({ data: { id, value, refusal, failure, progress, pixels } }) => {
     if (progress) return onProgress(progress);
-    const { resolve, reject } = waiting.get(id);
+    const { resolve, reject, picture } = waiting.get(id);
     waiting.delete(id);
+    if (picture) picture.data = pixels;
     if (refusal) reject(Object.assign(new Error(refusal), { name: "Refusal" }));
     else if (failure) reject(Object.assign(new Error(), failure));
     else resolve(value);
@@ -30,19 +32,11 @@ export function startWorker(onProgress = () => {}) {
     for (const { reject } of waiting.values()) reject(error);
   };
 
-  /** @type {(request: object, picture?: ImageData) => Promise<any>} */
+  /** @type {(request: object, picture?: import("/static/grabber.js").Picture) => Promise<any>} */
   const ask = (request, picture) =>
     new Promise((resolve, reject) => {
-      waiting.set(++count, { resolve, reject });
-      const pixels = picture && {
-        data: picture.data,
-        width: picture.width,
-        height: picture.height,
-      };
-      worker.postMessage(
-        { id: count, request, picture: pixels },
-        pixels ? [pixels.data.buffer] : [],
-      );
+      waiting.set(++count, { resolve, reject, picture });
+      worker.postMessage({ id: count, request, picture }, picture ? [picture.data.buffer] : []);
     });
   return ask;
 }

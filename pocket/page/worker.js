@@ -21,6 +21,12 @@ const bytesOf = async (response) => new Uint8Array(await response.arrayBuffer())
 const load = (name) => import(downloads.url(name));
 const fetched = (names) => Promise.all(names.map(downloads.file));
 
+/** Not `compileStreaming`, for which Chromium keeps a second copy of every module. */
+async function compile(response) {
+  const bytes = await bytesOf(response);
+  return WebAssembly.compile(bytes).finally(() => release(bytes));
+}
+
 /** Write the files of a pack from the builder into Python's file system. */
 async function unpack(response) {
   const bytes = await bytesOf(
@@ -30,9 +36,10 @@ async function unpack(response) {
   for (const [name, size] of JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)))) {
     const path = `${LIBRARY}/${name}`;
     python.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-    python.FS.writeFile(path, bytes.subarray(at, at + size), { canOwn: true });
+    python.FS.writeFile(path, bytes.slice(at, at + size), { canOwn: true });
     at += size;
   }
+  release(bytes);
 }
 
 async function startPython(site) {
@@ -50,12 +57,19 @@ async function startPython(site) {
   ]);
   cameraFiles = fetched(FOR_THE_CAMERA);
   cameraFiles.catch(() => {}); // `startCamera` reports it
-  // Pyodide fetches these two by itself. Nothing in the worker may reach the network from here on.
-  globalThis.fetch = async (url) => (String(url).endsWith(".wasm") ? wasm : library);
-  python = await loadPyodide({
-    indexURL: downloads.url("pyodide.js").replace(/[^/]*$/, ""),
-    createPyodideModule: engine.default,
-    lockFileContents: await lock.text(),
+  // Pyodide fetches its library by itself. Nothing in the worker may reach the network from here on.
+  globalThis.fetch = async () => library;
+  const [module, lockFileContents] = await Promise.all([compile(wasm), lock.text()]);
+  python = await new Promise((resolve, reject) => {
+    // Pyodide only logs a failure here, such as a lack of memory, and then waits for ever.
+    WebAssembly.instantiateStreaming = async (_, imports) => {
+      const instance = WebAssembly.instantiate(module, imports);
+      instance.catch(reject);
+      return { module, instance: await instance };
+    };
+    const indexURL = downloads.url("pyodide.js").replace(/[^/]*$/, "");
+    const options = { indexURL, lockFileContents, createPyodideModule: engine.default };
+    loadPyodide(options).then(resolve, reject);
   });
   await Promise.all(packs.map(unpack));
   python.registerJsModule("javascript", javascript);
@@ -68,11 +82,12 @@ async function startPython(site) {
   release(compiled);
   bytecode.install();
   answer = python.pyimport("pocket.worker.main").answer;
+  bytecode.drop_imported_files(LIBRARY);
 }
 
 /** Start an Emscripten module from the response that holds its WebAssembly. */
 async function instantiate(name, response, options = {}) {
-  const [script, module] = await Promise.all([load(name), WebAssembly.compileStreaming(response)]);
+  const [script, module] = await Promise.all([load(name), compile(response)]);
   return new Promise((resolve, reject) => {
     const instantiateWasm = (imports, receive) =>
       WebAssembly.instantiate(module, imports)
@@ -110,6 +125,7 @@ async function serve(request, picture) {
   services.picture = () => [null, [asFrame(picture)]];
   const reply = JSON.parse(answer(JSON.stringify(request)));
   if (!picture) return reply;
+  services.forgetAll();
   await keepBytecode(); // numpy imports some modules only when they are first used
   return reply;
 }
@@ -118,5 +134,7 @@ self.onmessage = async ({ data: { id, request, picture } }) => {
   const failure = (error) => ({
     failure: { name: error.name, message: String(error.message ?? error) },
   });
-  postMessage({ id, ...(await serve(request, picture).catch(failure)) });
+  const reply = await serve(request, picture).catch(failure);
+  const transfer = picture ? [picture.data.buffer] : [];
+  postMessage({ id, ...reply, pixels: picture?.data }, { transfer });
 };

@@ -4,6 +4,7 @@ import marshal
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
 from types import CodeType, ModuleType
 
 
@@ -22,6 +23,13 @@ class BytecodeCache:
         """The whole store, if modules have been added to it since it was last given."""
         grown, self._stored = len(self._modules) > self._stored, len(self._modules)
         return marshal.dumps(self._modules) if grown else None
+
+    def drop_imported_files(self, folder: str) -> None:
+        """Free the memory that holds the files of this folder's modules which are now loaded."""
+        files = {getattr(module, "__file__", None) or "" for module in sys.modules.values()}
+        for file in files:
+            if file.startswith(f"{folder}/"):
+                Path(file).unlink()
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None

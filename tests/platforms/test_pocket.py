@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from benchmarks.hosting import hosting
 from pocket.builder.modules import ROOT
 from pocket.builder.output import write_site
+from pocket.builder.packages import ONNXRUNTIME, unpacked
 from pocket.builder.runtime import runtime_files
 from pocket.builder.site import site_files
 from tests.browser import PHONE
@@ -21,6 +22,26 @@ SLOW = {"timeout": 300_000}
 LINK = "#convention=rank-first"
 REFUSE_THE_CAMERA = """navigator.mediaDevices.getUserMedia = () =>
     Promise.reject(new DOMException("No.", "NotAllowedError"))"""
+REFUSE_LARGE_MODULES = """const { instantiate } = WebAssembly;
+WebAssembly.instantiate = async (module, imports) => {
+    if (imports?.env) throw new RangeError("Out of memory");
+    return instantiate(module, imports);
+};"""
+RUN_THE_NETWORKS = """async (wasm) => {
+    const bytes = async (name) => (await fetch(name)).bytes();
+    const start = (await import("./ort.js")).default;
+    const ort = await start({ numThreads: 1, wasmBinary: await bytes(wasm) });
+    const shapes = { locator: [1, 64, 96, 3], reader: [3, 56, 40, 3], checker: [1, 64, 96, 5] };
+    const weights = {};
+    for (const name in shapes) weights[name] = await bytes(`${name}.onnx`);
+    const pixels = new Uint8Array(64 * 96 * 5).map((_, n) => 128 + 127 * Math.sin(n * n / 9999));
+    const run = (await import("./bridge.js")).networkService(ort, weights, () => pixels);
+    return Object.entries(shapes).flatMap(([name, shape]) => run(name, 0, shape)[1].map((made) => {
+        const values = new Float32Array(made.shape.reduce((a, b) => a * b));
+        made.copy(new Uint8Array(values.buffer), 0);
+        return [...values];
+    }));
+}"""
 
 
 def tap(page, name):
@@ -129,6 +150,29 @@ def test_a_browser_that_cannot_run_it_gets_one_line(visit, pocket_site, script, 
     with hosting(pocket_site) as url:
         page = visit(url, PHONE, prepare=lambda page: page.add_init_script(script))
         expect(page.locator("#start p")).to_contain_text(words)
+
+
+def test_python_that_lacks_the_memory_to_start_gets_one_line(visit, pocket_site, tmp_path):
+    folder = shutil.copytree(pocket_site, tmp_path / "site")
+    (worker,) = folder.glob("*/pocket/worker.js")
+    worker.write_text(worker.read_text("utf-8") + REFUSE_LARGE_MODULES, "utf-8")
+    with hosting(folder) as url:
+        expect(visit(url, PHONE).locator("#start p")).to_contain_text("too little memory")
+
+
+def test_the_simd_loop_changes_no_output_of_any_network(visit, pocket_site, tmp_path):
+    for pattern in ("*/ort.*", "*/*.onnx", "*/pocket/bridge.js"):
+        for path in pocket_site.glob(pattern):
+            shutil.copy(path, tmp_path)
+    (original,) = unpacked(ONNXRUNTIME, lambda name: name.endswith("threaded.wasm")).values()
+    (tmp_path / "original.wasm").write_bytes(original)
+    (tmp_path / "index.html").write_text("<!doctype html>")
+    assert original != (tmp_path / "ort.wasm").read_bytes()
+    with hosting(tmp_path) as url:
+        page = visit(url)
+        wanted = page.evaluate(RUN_THE_NETWORKS, "original.wasm")
+        assert page.evaluate(RUN_THE_NETWORKS, "ort.wasm") == wanted
+    assert all(len(set(output)) > 100 for output in wanted)
 
 
 def test_a_folder_that_is_a_file_gets_one_line(pocket_site):

@@ -21,7 +21,7 @@ NOT_RUN |= {"cheney/vision/detect/adapter.py", "cheney/vision/detect/patches.py"
 
 @pytest.fixture(scope="module")
 def adapter():
-    with patch.dict(sys.modules, javascript=SimpleNamespace()):
+    with patch.dict(sys.modules, javascript=SimpleNamespace(collect=None, serve=None)):
         from pocket.worker import cv2
     return cv2
 
