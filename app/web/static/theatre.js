@@ -1,4 +1,4 @@
-// Playing scenes on a page that has theatre.css, and the elements #halo, #cards and #line.
+// Playing scenes on a page that has theatre.css and the markup of theatre.html.
 
 import { cardElement } from "./cards.js";
 import { $, el, svg } from "./dom.js";
