@@ -8,10 +8,12 @@ import base64
 import gzip
 import os
 import shutil
+import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -67,12 +69,19 @@ _DECODE = """async (text) => {
   bitmap.close();
   window.picture = { data: context.getImageData(0, 0, width, height).data, width, height };
 }"""
-_COUNT_FRAMES = """const post = Worker.prototype.postMessage;
-window.taken = 0;
+_MEMORY_FRAMES = 60
+_COUNT_FRAMES = b"""const post = Worker.prototype.postMessage;
 Worker.prototype.postMessage = function (message, ...rest) {
-  taken += Boolean(message.picture);
+  if (message.picture) console.log("frame taken");
   post.call(this, message, ...rest);
 };"""
+_WITH_A_FAKE_CAMERA = (
+    *("--headless", "--disable-gpu", "--no-first-run", "--enable-logging=stderr"),
+    *("--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND,EXCLUDE 127.0.0.1"),
+    *("--window-size=390,780", "--force-prefers-reduced-motion"),
+    *("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"),
+    *(["--no-sandbox"] if os.geteuid() == 0 else []),
+)
 
 
 def _renderers() -> list[psutil.Process]:
@@ -118,11 +127,11 @@ def _verdict(line: dict[str, Any]) -> tuple[list[str], object]:
     return [seen["card"] for seen in line["cards"]], line["answer"]
 
 
-def photos(url: str, paths: list[Path]) -> None:
+def photos(url: str, paths: list[Path], models: Path) -> None:
     """Agreement with the native pipeline, and the time for a picture."""
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})  # onnxruntime takes a thread for each core
-    native = Pipeline(Recogniser(), Round())
+    native = Pipeline(Recogniser(models=models), Round())
     os.sched_setaffinity(0, cores)
     cv2.setNumThreads(1)
     same, misnamed, times = 0, 0, []
@@ -159,17 +168,24 @@ def start(url: str) -> None:
 
 
 def memory(url: str, clip: Clip, folder: Path) -> None:
-    """The peak of the page's process, on a first visit, over 30 frames from a camera of 1080p."""
+    """The peak of the page's process, on a first visit, with a camera of 1080p.
+
+    No driver is attached, since its developer tools would keep a copy of every download.
+    """
     film = folder / "camera.mjpeg"
     frames = (cv2.resize(shot.frame, (1920, 1080)) for shot in Video(clip.path).shots())
     film.write_bytes(b"".join(_jpeg(np.asarray(frame, np.uint8)) for frame in frames))
-    fake = ("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream")
-    with _chromium(*fake, f"--use-file-for-fake-video-capture={film}") as browser:
-        page = browser.new_page(viewport={"width": 390, "height": 780}, reduced_motion="reduce")
-        page.add_init_script(_COUNT_FRAMES)
-        page.goto(f"{url}?lines")
-        page.wait_for_function("() => taken > 30", timeout=0, polling=500)
-        statuses = [Path(f"/proc/{one.pid}/status").read_text() for one in _renderers()]
+    files = f"--use-file-for-fake-video-capture={film}", f"--user-data-dir={folder / 'profile'}"
+    command = ["chromium", *_WITH_A_FAKE_CAMERA, *files, f"{url}counted.html?lines"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as browser:
+        assert browser.stderr
+        try:
+            taken = (line for line in browser.stderr if "frame taken" in line)
+            next(islice(taken, _MEMORY_FRAMES, None))
+            statuses = [Path(f"/proc/{one.pid}/status").read_text() for one in _renderers()]
+        finally:
+            browser.terminate()
+            browser.communicate()
     peak, own = max(
         [int(status.split(f"{field}:")[1].split()[0]) * 1024 / 1e6 for field in ("HWM", "RssAnon")]
         for status in statuses
@@ -220,16 +236,18 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="take every Nth photo and clip")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()
-    files = site_files(runtime_files())
+    files = site_files(runtime_files(), options.models)
     size = sum(len(gzip.compress(content, 6)) for content in files.values())
     print(f"download: {size / 1e6:.1f} MB, gzipped", flush=True)
     videos = [c for one in find_labelled([options.material / "video"], print) for c in one.clips]
-    idle = files["index.html"].replace(b'<script type="module"', b'<script type="unused"')
+    page, script = files["index.html"], b'<script type="module"'
+    files["idle.html"] = page.replace(script, b'<script type="unused"')
+    files["counted.html"] = page.replace(script, b'<script src="count.js"></script>' + script)
     with tempfile.TemporaryDirectory() as name, hosting(Path(name)) as url:
-        write_site(Path(name), files | {"idle.html": idle, "bare.js": _BARE_WORKER})
+        write_site(Path(name), files | {"count.js": _COUNT_FRAMES, "bare.js": _BARE_WORKER})
         if "photos" in options.parts:
             paths = [label.path for label in dev_photos(options.material / "photos")]
-            photos(url, paths[:: options.every])
+            photos(url, paths[:: options.every], options.models)
         if "start" in options.parts:
             start(url)
         if "memory" in options.parts:
