@@ -154,6 +154,7 @@ function watch() {
 }
 
 function showProgress(share) {
+  if ($("#start progress").hidden) return; // a failure has taken its place
   const words = share < 1 ? `Downloading, this once: ${Math.floor(100 * share)}%` : "Starting…";
   $("#start progress").value = share;
   $("#start p").textContent = words;

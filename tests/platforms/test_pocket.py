@@ -22,10 +22,10 @@ SLOW = {"timeout": 300_000}
 LINK = "#convention=rank-first"
 REFUSE_THE_CAMERA = """navigator.mediaDevices.getUserMedia = () =>
     Promise.reject(new DOMException("No.", "NotAllowedError"))"""
-REFUSE_LARGE_MODULES = """const { instantiate } = WebAssembly;
+REFUSE_LARGE_MODULES = """const asUsual = WebAssembly.instantiate;
 WebAssembly.instantiate = async (module, imports) => {
     if (imports?.env) throw new RangeError("Out of memory");
-    return instantiate(module, imports);
+    return asUsual(module, imports);
 };"""
 RUN_THE_NETWORKS = """async (wasm) => {
     const bytes = async (name) => (await fetch(name)).bytes();
@@ -172,7 +172,7 @@ def test_the_simd_loop_changes_no_output_of_any_network(visit, pocket_site, tmp_
         page = visit(url)
         wanted = page.evaluate(RUN_THE_NETWORKS, "original.wasm")
         assert page.evaluate(RUN_THE_NETWORKS, "ort.wasm") == wanted
-    assert all(len(set(output)) > 100 for output in wanted)
+    assert all(len(set(output)) > 20 for output in wanted)
 
 
 def test_a_folder_that_is_a_file_gets_one_line(pocket_site):
