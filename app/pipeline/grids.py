@@ -1,5 +1,6 @@
 """The folding trick's deals. A grid is one deal, through its mending, turning and folding."""
 
+import math
 from dataclasses import replace
 
 from cheney.pipeline.deal import Deal, Milestone
@@ -7,12 +8,32 @@ from cheney.pipeline.open_deals import OpenDeals
 from cheney.round import Act, Folding, Round
 from cheney.round.events import PilesSeen
 from cheney.round.folding import FoldingAct, is_put_away
+from cheney.tricks.folding.grid import Group
 from cheney.tricks.folding.guide import Guide
-from cheney.vision.table import Table
+from cheney.vision.detect.read import CARDS
+from cheney.vision.table import CAMERA_DOUBTS, SURE_HAND, Doubt, Sighting, Table
+from cheney.vision.track.evidence import odds_of
 from cheney.vision.track.settle import Settled
 
 MENDED_CELLS = 4
 """A grid that comes back with no more cells changed than this is the same grid."""
+
+
+def sure_of_group(table: Table, group: Group) -> Table:
+    """A grid without its doubt about names, if it is sure which of its faces are of the group.
+
+    Nothing else decides the trick, and a low camera seldom tells every suit in the far row.
+    """
+    is_about_names = set(table.doubts) - CAMERA_DOUBTS == {Doubt.UNSURE}
+    if not (table.grid and is_about_names) or table.unread:
+        return table
+
+    def chance_of_side(seen: Sighting) -> float:
+        inside = float(odds_of(seen)[[card in group for card in CARDS]].sum())
+        return seen.presence * (inside if seen.card in group else 1 - inside)
+
+    is_sure = math.prod(map(chance_of_side, table.faces)) >= SURE_HAND
+    return replace(table, doubts=()) if is_sure else table
 
 
 class GridFollower:

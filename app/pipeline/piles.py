@@ -1,41 +1,35 @@
 """Where the cards lie on the lattice of the last whole grid, each time that they come to rest.
 
-The tracker follows faces, and a fold may move only backs. So this looks at every reading.
+The tracker follows faces, and a fold may move only backs. So this looks at the readings itself.
 """
 
 from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cheney.pipeline.snapshot import Tracking
+from cheney.pipeline.tops import SAME_PLACE, PileReading, read_piles
 from cheney.round.events import PilesSeen
-from cheney.tricks.cards import DOWN
-from cheney.tricks.folding.following import SAME_PILE, Top
-from cheney.vision.table import Frame, Table
+from cheney.tricks.folding.views import PileView
+from cheney.vision.table import Sighting, Table
 from cheney.vision.track.lattice import Lattice, at, middles
 
 HOLD_SECONDS = 0.5
 """How long the piles must look the same."""
 _MIN_AGREEMENT = 0.6
 """The share of the frames in that time that must show them so."""
-_SAME_PLACE = 0.2  # cells
+_READ_INTERVAL = 0.15  # seconds
+_SCENERY_SECONDS = 3.0
+"""A change that lasts so long, with no hand in it, is one of the light or of the table."""
+_STRAY_HAND_POINTS = 8
 
 
-@dataclass(frozen=True, eq=False)
-class _PileReading:
-    table: Table
-    tops: tuple[Top, ...]
-    hidden: NDArray[np.bool_]
-
-    def is_like(self, other: "_PileReading") -> bool:
-        """Whether the cards that both are sure of lie alike."""
-        ours, theirs = ([top for top in one.tops if top.sure] for one in (self, other))
-        return len(ours) == len(theirs) and all(
-            any(a.shows == b.shows and abs(a.place - b.place) < _SAME_PLACE for b in theirs)
-            for a in ours
-        )
+@dataclass(frozen=True, slots=True)
+class _GivenView:
+    time: float
+    reading: PileReading
+    has_hand: bool
 
 
 class PileWatcher:
@@ -43,75 +37,74 @@ class PileWatcher:
 
     def __init__(self) -> None:
         self._lattice: Lattice | None = None
-        self._recent: deque[tuple[float, _PileReading]] = deque()
-        self._given: tuple[float, _PileReading] | None = None
+        self._recent: deque[tuple[float, PileReading]] = deque()
+        self._read_at = 0.0
+        self._given: _GivenView | None = None
 
     def watch(self, tracking: Tracking, is_folding: bool) -> PilesSeen | None:
-        """Take the next step, and give the piles if they are at rest and may show something new."""
+        """Take the next step, and give the piles if they are at rest and show something new."""
         time, table, settled = tracking.time, tracking.current, tracking.settled
         frame = tracking.read_from.frame if tracking.read_from else None
         if _is_whole(table):
             self._recent.clear()
-            if settled and _is_whole(settled.table) and (tracking.issued or self._is_better(table)):
-                self._lattice, self._given = Lattice(table, frame), None
+            self._given = None
+            if settled and _is_whole(settled.table) and self._is_better(table, tracking):
+                self._lattice = Lattice(table, frame)
             return None
         if not (self._lattice and is_folding) or tracking.trouble:
             self._recent.clear()
             return None
-        is_same = bool(self._recent) and self._recent[-1][1].table is table
-        reading = self._recent[-1][1] if is_same else _read(self._lattice, table, frame)
+        reading = self._recent[-1][1] if self._recent else None
+        if not reading or (reading.table is not table and time - self._read_at >= _READ_INTERVAL):
+            reading, self._read_at = read_piles(self._lattice, table, frame), time
         self._recent.append((time, reading))
         while len(self._recent) > 1 and time - self._recent[1][0] >= HOLD_SECONDS:
             self._recent.popleft()
-        if self._given and (time - self._given[0] < HOLD_SECONDS or self._given[1] is reading):
-            return None
         votes = [earlier is reading or earlier.is_like(reading) for _, earlier in self._recent]
         has_held = votes[0] and time - self._recent[0][0] >= HOLD_SECONDS
         if not has_held or sum(votes) < _MIN_AGREEMENT * len(votes):
             return None
-        hidden = np.logical_or.reduce([earlier.hidden for _, earlier in self._recent])
-        # Until the hands are out of the last half second, the same reading may yet show more.
-        self._given = time, reading if (hidden == reading.hidden).all() else self._recent[0][1]
-        return PilesSeen(
-            reading.tops,
-            lambda place: at(hidden, place) is not False,
-            table,
-            self._lattice.to_pixels,
-        )
+        return self._give(self._lattice, reading, time)
 
-    def _is_better(self, table: Table) -> bool:
-        """Whether a whole grid has moved since the lattice was taken, or has less hand over it."""
-        if self._lattice is None:
+    def _give(self, lattice: Lattice, reading: PileReading, time: float) -> PilesSeen | None:
+        arms = np.logical_or.reduce([earlier.arms for _, earlier in self._recent])
+        piles, given = [top.place for top in reading.tops if top.presence > 0], self._given
+        has_hand = any(earlier.has_hand for _, earlier in self._recent)
+        if given and not reading.adds_to(given.reading):
+            is_lasting = time - given.time >= _SCENERY_SECONDS and len(reading.likely) > 1
+            if has_hand and is_lasting and not lattice.has_skin(reading.table.hands, arms):
+                arms, has_hand = np.zeros_like(arms), False
+            if has_hand == given.has_hand:
+                return None
+        self._given, hidden = _GivenView(time, reading, has_hand), lattice.hidden(arms)
+        if not has_hand:
+            lattice.remember(reading.overhead, arms, piles)
+        view = PileView(reading.tops, lambda place: at(hidden, place) is not False, has_hand)
+        return PilesSeen(view, reading.table, lattice.to_pixels)
+
+    def _is_better(self, table: Table, tracking: Tracking) -> bool:
+        """Whether a whole grid is not that of the lattice, has moved, or has less hand over it."""
+        if (lattice := self._lattice) is None:
             return True
-        corners = [seen for line in (table.grid or ())[::3] for seen in line[::3] if seen]
-        places = self._lattice.places(middles(corners))
-        now, was = (0 if t.hands is None else len(t.hands) for t in (table, self._lattice.table))
-        return now < was or np.abs(np.subtract(places, (0, 3, 3j, 3 + 3j))).max() > _SAME_PLACE
+        now, was = table, lattice.table
+        if tracking.issued and (lattice.has_remembered or _backs(now) != _backs(was)):
+            return True
+        ours, theirs = (lattice.places(middles(_corners(one))) for one in (now, was))
+        has_moved = any(abs(a - b) > SAME_PLACE for a, b in zip(ours, theirs, strict=True))
+        return has_moved or _hand_points(now) < _hand_points(was) - _STRAY_HAND_POINTS
 
 
 def _is_whole(table: Table) -> bool:
     return bool(table.grid and all(map(all, table.grid)))
 
 
-def _read(lattice: Lattice, table: Table, frame: Frame | None) -> _PileReading:
-    """The faces as the recogniser reads them, and the backs that it or the lattice finds."""
-    overhead = lattice.look(frame)
-    hidden, backs = lattice.hidden(table.hands, overhead), overhead.backs if overhead else []
-    tops, maybe = [Top(place, DOWN) for place in backs], overhead.maybe_backs if overhead else []
-    for seen, place in zip(
-        table.sightings, lattice.places(middles([*table.sightings])), strict=True
-    ):
-        is_new = seen.card or not overhead or at(overhead.changed, place) or _in_grid(place)
-        is_known = seen.face_down and any(abs(place - back) < SAME_PILE for back in backs)
-        if is_new and not is_known and at(hidden, place) is not None:
-            is_seconded = not overhead or any(abs(place - back) < SAME_PILE for back in maybe)
-            sure = bool(seen.card) or (seen.face_down and is_seconded)
-            tops.append(Top(place, DOWN if seen.face_down else seen.card, sure))
-    alone = [place for place in maybe if all(abs(place - t.place) > SAME_PILE for t in tops)]
-    tops += [Top(place, DOWN, sure=False) for place in alone]
-    tops = [t for t in tops if all(abs(t.place - by) > SAME_PILE for by in lattice.bystanders)]
-    return _PileReading(table, tuple(tops), hidden)
+def _backs(table: Table) -> list[bool]:
+    return [seen.face_down for line in table.grid or () for seen in line if seen]
 
 
-def _in_grid(place: complex) -> bool:
-    return max(abs(place.real - 1.5), abs(place.imag - 1.5)) < 2
+def _corners(table: Table) -> list[Sighting]:
+    return [seen for line in (table.grid or ())[::3] for seen in line[::3] if seen]
+
+
+def _hand_points(table: Table) -> int:
+    return 0 if table.hands is None else len(table.hands)

@@ -7,6 +7,7 @@ from typing import Any
 
 from cheney.pipeline import commands
 from cheney.pipeline.deals import DealFinder
+from cheney.pipeline.grids import sure_of_group
 from cheney.pipeline.lines import Line, LineWriter
 from cheney.pipeline.order import RowOrder, Seating
 from cheney.pipeline.piles import PileWatcher
@@ -186,7 +187,10 @@ class Pipeline:
         return self.snapshot
 
     def _ordered(self, state: Settled | None) -> Settled | None:
-        return state and replace(state, table=self._order.ordered(state.table))
+        if state is None:
+            return None
+        table = sure_of_group(state.table, self._first.group)
+        return replace(state, table=self._order.ordered(table))
 
     def _publish(self, tracking: Tracking) -> Snapshot:
         """Give a step to the performer's round, the lines and the deals."""

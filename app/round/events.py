@@ -1,6 +1,5 @@
 """Everything that can happen to a round."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
@@ -12,7 +11,7 @@ from cheney.round.deal import Entry, Hand
 from cheney.round.deciding import Act
 from cheney.tricks.cards import AnyCard
 from cheney.tricks.five_card.trick import Trick
-from cheney.tricks.folding.following import Top
+from cheney.tricks.folding.views import PileView
 from cheney.vision.table import Table
 
 if TYPE_CHECKING:  # the tracker brings in OpenCV, which typed rehearsal does without
@@ -65,9 +64,7 @@ class TableUnsettled:
 class PilesSeen:
     """The cards on the lattice of the last whole grid, once they are at rest."""
 
-    tops: tuple[Top, ...]
-    is_hidden: Callable[[complex], bool]
-    """Whether a hand or the picture's edge would hide a pile at this place."""
+    view: PileView
     table: Table
     to_pixels: NDArray[np.float64]
     """The homography from a column and a row."""

@@ -1,6 +1,7 @@
 """A round of the folding trick: its steps, the check of the grid, and the audience's folds."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from cheney.round import words
 from cheney.round.deal import RoundError, has_row, is_clear, strangers
@@ -10,12 +11,15 @@ from cheney.round.outcomes import Declined, Folding, Outcome, Polyline
 from cheney.round.position import Phase, Position
 from cheney.tricks.five_card.trick import Trick
 from cheney.tricks.folding.following import Follower
-from cheney.tricks.folding.grid import Faces, judge_again
+from cheney.tricks.folding.grid import CELLS, Cell, Faces, judge_again
 from cheney.tricks.folding.guide import Guide
 from cheney.vision.table import Point, Table
 
+_SURE_FACE = 0.98
 _GRIDS_KEPT = 8
 """Turning four rows may settle after each one, so the first picture is not always the last."""
+# A pipeline's three rounds follow the same grid through the same views, so they share the work.
+_follower_of, _seeing = lru_cache(4)(Follower.of), lru_cache(4)(Follower.seeing)
 
 
 def is_put_away(table: Table) -> bool:
@@ -43,6 +47,10 @@ class FoldingAct:
     """What the camera makes of the folding of the last whole grid."""
     folded: Folding | None = None
     """Its finding, once it has seen a fold."""
+    has_hand: bool = False
+    """Whether a hand was at the piles when they last lay still."""
+    is_lost: bool = False
+    """Whether the piles were last in plain view, and it could not be told how they came so."""
 
     @property
     def unfolded(self) -> bool:
@@ -89,24 +97,32 @@ class FoldingAct:
         else:
             pairs = (answer(table, trick, act, group, earlier=one) for one in self.earlier[::-1])
             outcome = next((both for both in pairs if isinstance(both, Folding)), single)
-        earlier, follower = self.earlier, self.follower
+        earlier = self.earlier
         if all(outcome.judgement.grid != one.judgement.grid for one in earlier):
             earlier = (*earlier, outcome)[-_GRIDS_KEPT:]
-        if outcome.judgement != known:
-            follower = Follower.of(outcome.judgement, group)
+        follower = _follower_of(outcome.judgement, group, _unsure_cells(outcome))
+        seen = replace(self, outcome=outcome, earlier=earlier, follower=follower)
         return replace(
-            self, outcome=outcome, earlier=earlier, sees_grid=True, cleared=False, follower=follower
+            seen, sees_grid=True, cleared=False, has_hand=False, is_lost=False
         )._judging()
 
     def following(self, piles: PilesSeen) -> "FoldingAct":
         """Infer the folds that have left these piles."""
+        act, view, before = self._following(piles), piles.view, self.follower
+        if before is None or act.follower is None or view.has_hand:
+            return replace(act, has_hand=view.has_hand)
+        has_shrunk = 0 < len(view.likely) <= len(before.histories[0].piles) / 2
+        is_lost = (has_shrunk and act.follower is before) or act.follower.progress.unsure
+        return replace(act, has_hand=False, is_lost=is_lost)
+
+    def _following(self, piles: PilesSeen) -> "FoldingAct":
         before = self.follower
-        follower = before and before.seeing(piles.tops, piles.is_hidden)
+        follower = before and _seeing(before, piles.view)
         if before is None or follower is None:
             return self
         if follower is before:
             places = before.histories[0].places.values()
-            is_gone = not (piles.tops or any(map(piles.is_hidden, places)))
+            is_gone = not (piles.view.likely or any(map(piles.view.is_hidden, places)))
             return replace(self, cleared=True) if is_gone else self
         if not (self.folded or follower.progress.folds):
             return replace(self, follower=follower)
@@ -172,6 +188,11 @@ class FoldingAct:
             return self
         guide = self.guide.seen(found.judgement)
         return replace(self, guide=guide, judged=found, grid=found.judgement.grid)
+
+
+def _unsure_cells(grid: Folding) -> tuple[Cell, ...]:
+    faces = {(r, c): seen for r, c in CELLS if (seen := grid.cells[r][c]).card}
+    return tuple(cell for cell, seen in faces.items() if seen.confidence < _SURE_FACE)
 
 
 def _marks(follower: Follower, piles: PilesSeen) -> tuple[Polyline, tuple[Polyline, ...]]:

@@ -38,6 +38,12 @@ def _step(folding: FoldingAct) -> Cue:
     if (progress := folding.folded and folding.folded.progress) and progress.unsure:
         unsure = "The camera cannot tell which fold that was. Tap it"
         return replace(cue, warnings=(f"{unsure}{', or signal and peek' * progress.one_pile}.",))
+    if folding.is_lost and guide.folds == (progress.folds if progress else ()):
+        return replace(
+            cue, warnings=("The camera has lost the folds. Tap them, or signal and peek.",)
+        )
+    if folding.has_hand:
+        return replace(cue, why="Take your hands away for a moment, so the camera sees the piles.")
     if guide.folds:
         seen = "The camera is following. " if progress and progress.folds == guide.folds else ""
         return replace(cue, why=f"{seen}The top row is the one farthest from the seat.")

@@ -1,6 +1,7 @@
 """The folding trick as the audience sees it: a board of backs, and slides that explain the grid."""
 
 from cheney.round.folding import FoldingAct
+from cheney.tricks.cards import DOWN
 from cheney.tricks.folding.grid import CELLS, marks_of, name_group
 from cheney.tricks.folding.guide import Guide
 from cheney.tricks.folding.pile import trace_cell
@@ -38,7 +39,11 @@ def grid_slides(act: FoldingAct) -> list[Json]:
         return []
     judgement, guide = act.follower.judgement, act.guide
     marks, group = marks_of(judgement.grid), name_group(guide.group)
-    cells = [{"card": str(judgement.grid[r][c])} for r, c in CELLS]
+    named, grid = act.follower.histories[0].names, judgement.grid
+    cells: list[Json] = [
+        {"card": str(grid[r][c]) if (r, c) in named or grid[r][c] == DOWN else None}
+        for r, c in CELLS
+    ]
     coloured = [
         shown | {"dark": sum(cell) % 2 == 1, "lit": marks[cell] == judgement.mark}
         for shown, cell in zip(cells, CELLS, strict=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from random import Random
 
 from cheney.tricks.cards import DECK, DOWN, AnyCard, Down
@@ -59,12 +60,13 @@ class Fold:
         if self not in open_folds(cells):
             left = ", ".join(map(str, open_folds(cells))) or "none, as one pile is left"
             raise FoldingError(f"The fold {self} is not possible now. Possible: {left}.")
-        lines = sorted({cell[self.axis] for cell in cells}, reverse=self.edge in EDGES[1::2])
-        mirror = lines[self.lines - 1] + lines[self.lines]
+        axis = self.axis
+        lines = sorted({cell[axis] for cell in cells}, reverse=self.edge in EDGES[1::2])
+        mirror, moving = lines[self.lines - 1] + lines[self.lines], lines[: self.lines]
         return {
-            (r, c): (r, mirror - c) if self.axis else (mirror - r, c)
+            (r, c): (r, mirror - c) if axis else (mirror - r, c)
             for r, c in cells
-            if (r, c)[self.axis] in lines[: self.lines]
+            if (r, c)[axis] in moving
         }
 
 
@@ -76,9 +78,13 @@ def shape_of(cells: Iterable[Cell]) -> tuple[int, int]:
 
 def open_folds(cells: Iterable[Cell]) -> list[Fold]:
     """The folds that are still possible, those of one row or column first."""
-    shape = shape_of(cells)
+    return list(_folds_of_shape(shape_of(cells)))
+
+
+@cache
+def _folds_of_shape(shape: tuple[int, int]) -> tuple[Fold, ...]:
     folds = [Fold(edge, lines) for lines in (1, 2, 3) for edge in EDGES]
-    return [fold for fold in folds if fold.lines < shape[fold.axis]]
+    return tuple(fold for fold in folds if fold.lines < shape[fold.axis])
 
 
 def parse_folds(text: str) -> list[Fold]:

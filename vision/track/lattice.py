@@ -1,12 +1,11 @@
-"""The table as a whole 4×4 grid measures it, and a search for backs like that grid's.
+"""The table from above, as a whole 4×4 grid measures it: what has changed, and what an arm hides.
 
-The recogniser misses lone backs, and takes a patterned cloth for them. A grid shows what this
-deck's back looks like on this table, and so gives a second opinion.
 A place is `column + row * 1j`.
 """
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 
 import cv2
@@ -15,33 +14,29 @@ from numpy.typing import NDArray
 
 from cheney.vision.geometry import Vector
 from cheney.vision.table import Frame, Sighting, Table
+from cheney.vision.track.appearance import PATCH, Appearance, Likeness, Mask, Picture, Pixel
 
 _CELL, _MARGIN = 16, 3
 """In the view from above: the pixels to a cell, and the cells beyond the grid on each side."""
 _SIZE = (4 + 2 * _MARGIN) * _CELL
 _ORIGIN = (_MARGIN + 0.5) * _CELL - 0.5
-_PATCH = 13
-"""The side of a back's template, in those pixels: a card without the gap round it."""
-_LIKE_A_BACK = 0.62
-"""A back differs from the template by less than this share of what the likest other thing does."""
-_CHANGED = 14  # grey levels
-_MIN_ARM_AREA = 0.25  # square cells
-_HAND_REACH = np.ones((9, 9), np.uint8)
+_BLACK = 16
+"""Grey levels that are added before the logarithm, so that noise in the dark stays small."""
+_CHANGED, _LIGHT_DEVIATION = 0.1, 0.04  # logarithms of a ratio of brightness
+_PILE_REACH, _HAND_REACH, _TABLE_REACH = 11, 4, 36  # pixels
 
 
 @dataclass(frozen=True, eq=False)
 class Overhead:
-    """What one frame shows from above."""
+    """One frame from above, in the light of the grid's picture."""
 
-    backs: list[complex]
-    maybe_backs: list[complex]
-    """Like a back and unlike the table. Where backs are pale, these may be faces."""
-    changed: NDArray[np.bool_]
-    """Where the table looks other than it did round the whole grid."""
+    picture: Picture
+    changed: Mask
+    """Where it is unlike both the grid's picture and the last one that was remembered."""
 
 
 class Lattice:
-    """The homography of a whole grid, and how its backs and its surroundings looked."""
+    """The homography of a whole grid, and how the table looked then and after the last fold."""
 
     def __init__(self, table: Table, frame: Frame | None) -> None:
         self.table, self._frame = table, frame
@@ -51,6 +46,10 @@ class Lattice:
         self.to_pixels = np.linalg.inv(self._to_cells)
         self.bystanders = self.places(middles([s for s in table.sightings if s not in self._cards]))
         """Cards that lay beside the grid, such as the rest of the deck."""
+        self.piles = self.places(middles(self._cards))
+        """Where the piles lay in the last picture that was remembered."""
+        self.has_remembered = False
+        self._remembered: Picture | None = None
 
     def places(self, pixels: Vector) -> list[complex]:
         x, y, depth = self._to_cells @ np.vstack([pixels.T, np.ones(len(pixels))])
@@ -60,98 +59,166 @@ class Lattice:
         """None if there are no pictures to compare."""
         if frame is None or self._frame is None or frame.shape != self._frame.shape:
             return None
-        before, picture = self._before, self._from_above(frame)
-        # Most of the view is table, so the median change is that of the exposure.
-        gain = np.median((before[self._in_picture] + 1) / (picture[self._in_picture] + 1), axis=0)
-        picture *= gain
-        changed = cv2.blur(np.abs(picture - before).max(axis=2), (5, 5)) > _CHANGED
-        if self._templates is None:
-            return Overhead([], [], changed)
-        templates, sure, unsure = self._templates
-        difference = _difference(picture, templates)
-        is_least = difference == cv2.erode(difference, np.ones((_PATCH, _PATCH), np.uint8))
-        backs, maybe_backs = (
-            [complex(x, y) for y, x in (np.argwhere(is_least & found) - _ORIGIN) / _CELL]
-            for found in (difference < sure, (sure <= difference) & (difference < unsure))
-        )
-        return Overhead(backs, maybe_backs, changed)
+        picture = _lit_like(self._from_above(frame), self._before, self._visible)
+        earlier = [self._before] if self._remembered is None else [self._before, self._remembered]
+        change = np.min([cv2.blur(np.abs(picture - one).max(axis=2), (3, 3)) for one in earlier], 0)
+        return Overhead(picture, (change > _CHANGED) & self._visible)
 
-    def hidden(self, hands: Vector | None, overhead: Overhead | None) -> NDArray[np.bool_]:
-        """Where a pile would not be seen: under a hand, or beyond the picture's edge."""
-        covered = np.zeros((_SIZE, _SIZE), np.uint8)
-        for place in self.places(hands) if hands is not None else ():
-            if pixel := _pixel(place):
-                covered[pixel] = overhead is None or overhead.changed[pixel]
-        if overhead and not self._has_arm(covered > 0, overhead):
-            covered[:] = 0  # it is a cloth of skin's colour, bared by a fold
-        covered = np.asarray(cv2.dilate(covered, _HAND_REACH))
-        return np.asarray((covered > 0) | ~self._in_picture if overhead else covered > 0)
+    def remember(self, overhead: Overhead | None, arms: Mask, piles: list[complex]) -> None:
+        """Compare later frames with this one, in which no arm is at the piles, but for its arms."""
+        self.piles, self.has_remembered = piles, True
+        if overhead:
+            earlier = self._before if self._remembered is None else self._remembered
+            self._remembered = np.where(arms[..., None], earlier, overhead.picture)
 
-    def _has_arm(self, hands: NDArray[np.bool_], overhead: Overhead) -> bool:
-        """Whether anything reaches in: across the table round the grid, or the picture's edge."""
-        around, inner = overhead.changed & self._in_picture, round((_MARGIN - 0.4) * _CELL)
-        around[inner:-inner, inner:-inner] = False
-        return bool(around.sum() > _MIN_ARM_AREA * _CELL**2 or (hands & ~self._in_picture).any())
+    def search(self, overhead: Overhead) -> list[complex]:
+        """The places that are more like a card than their surroundings are."""
+        pixels = self._appearance.search(overhead.picture, self._in_picture)
+        return [complex(x - _ORIGIN, y - _ORIGIN) / _CELL for y, x in pixels]
+
+    def compare(self, overhead: Overhead, places: Sequence[complex]) -> list[Likeness]:
+        """What each place looks like. All must be within the view from above."""
+        return self._appearance.compare(overhead.picture, _pixels(places), self._visible)
+
+    def arms(self, hands: Vector | None, overhead: Overhead | None, plain: list[complex]) -> Mask:
+        """Where an arm may be: all of each changed region that is more than cards being moved.
+
+        Such a region reaches in over the picture's edge, or the recogniser finds a hand in it outside
+        the grid. The recogniser alone misses sleeves, and takes some tables for skin.
+        `plain` are the places that plainly show a card or bare table.
+        """
+        skin = _around(self.places(hands) if hands is not None else [], 2)
+        if overhead is None:
+            return _grown(skin, _HAND_REACH)
+        cards, edge = _around(self.piles + plain, _PILE_REACH), self._edge
+        seeds = overhead.changed & ((edge & (skin | ~cards)) | (skin & ~cards & ~self._grid))
+        passable = (overhead.changed & ~_around(plain, _CELL // 2)) | skin
+        return _grown(_flooded(_opened(seeds), passable), _HAND_REACH)
+
+    def has_skin(self, hands: Vector | None, region: Mask) -> bool:
+        """Whether the recogniser finds a hand in a region."""
+        return hands is not None and any(at(region, place) for place in self.places(hands))
+
+    def hidden(self, arms: Mask) -> Mask:
+        """Where a pile would not be seen: under an arm, or beyond the picture's edge."""
+        return arms if self._frame is None else arms | ~self._in_picture
 
     @cached_property
-    def _before(self) -> NDArray[np.float32]:
+    def _before(self) -> Picture:
         assert self._frame is not None
         return self._from_above(self._frame)
 
     @cached_property
-    def _in_picture(self) -> NDArray[np.bool_]:
-        """Where the middle of a card could lie with most of it in the picture."""
+    def _visible(self) -> Mask:
         assert self._frame is not None
-        seen = self._from_above(np.full_like(self._frame, 255))[..., 0]
-        return np.asarray(cv2.blur(seen, (_PATCH, _PATCH)) > 0.75 * 255)
+        white = self._from_above(np.full_like(self._frame, 255))[..., 0]
+        return np.asarray(white > -0.01)
 
     @cached_property
-    def _templates(self) -> tuple[list[NDArray[np.float32]], float, float] | None:
-        """Three backs each way up, and the thresholds for `backs` and for `maybe_backs`."""
-        backs = self.places(middles([seen for seen in self._cards if seen.face_down]))
-        if not backs:
-            return None
-        templates = []
-        for place in (backs[0], backs[len(backs) // 2], backs[-1]):
-            centre = place.real * _CELL + _ORIGIN, place.imag * _CELL + _ORIGIN
-            patch = np.asarray(
-                cv2.getRectSubPix(self._before, (_PATCH, _PATCH), centre), np.float32
-            )
-            templates += [patch, np.ascontiguousarray(patch[::-1, ::-1])]
-        difference, others = _difference(self._before, templates), self._in_picture.copy()
-        thresholds = []
-        for cards in (backs + self.bystanders, self.places(middles(self._cards))):
-            for y, x in filter(None, map(_pixel, cards)):
-                others[max(y - _PATCH, 0) : y + _PATCH, max(x - _PATCH, 0) : x + _PATCH] = False
-            thresholds.append(_LIKE_A_BACK * float(difference[others].min(initial=255)))
-        return templates, thresholds[0], thresholds[1]
+    def _grid(self) -> Mask:
+        return _around(self.places(middles(self._cards)), _PILE_REACH)
 
-    def _from_above(self, frame: Frame) -> NDArray[np.float32]:
+    @cached_property
+    def _edge(self) -> Mask:
+        """The outermost pixels that are visible."""
+        return self._visible & _grown(np.pad(~self._visible[1:-1, 1:-1], 1, constant_values=1), 3)
+
+    @cached_property
+    def _in_picture(self) -> Mask:
+        """Where the middle of a card could lie with most of it in the picture."""
+        return np.asarray(cv2.blur(self._visible.astype(np.float32), (PATCH, PATCH)) > 0.6)
+
+    @cached_property
+    def _appearance(self) -> Appearance:
+        backs, faces = (
+            self.places(middles([seen for seen in self._cards if seen.face_down is side]))
+            for side in (True, False)
+        )
+        # Farther out there may be a wall, as white as a face.
+        table = self._visible & _around(backs + faces, _TABLE_REACH)
+        table &= ~_around(backs + faces + self.bystanders, _CELL // 2 + 1)
+        return Appearance(self._before, _pixels(backs), _pixels(faces), table)
+
+    def _from_above(self, frame: Frame) -> Picture:
         """Warped at four times the size and shrunk, so that a fine pattern does not alias."""
         scale, origin = 4 * _CELL, 4 * _ORIGIN + 1.5
         onto = np.array([[scale, 0, origin], [0, scale, origin], [0, 0, 1]]) @ self._to_cells
         large = cv2.warpPerspective(frame, onto, (4 * _SIZE, 4 * _SIZE))
-        small = cv2.resize(large, (_SIZE, _SIZE), interpolation=cv2.INTER_AREA)
-        return np.asarray(cv2.blur(small, (3, 3)), np.float32)
+        small = cv2.blur(cv2.resize(large, (_SIZE, _SIZE), interpolation=cv2.INTER_AREA), (3, 3))
+        return np.asarray(np.log((small.astype(np.float32) + _BLACK) / (255 + _BLACK)), np.float32)
 
 
-def at(mask: NDArray[np.bool_], place: complex) -> bool | None:
+def at(mask: Mask, place: complex) -> bool | None:
     """What a mask of the view from above holds at a place. None beyond that view."""
-    pixel = _pixel(place)
-    return bool(mask[pixel]) if pixel else None
+    return bool(mask[_pixel(place)]) if is_in_view(place) else None
 
 
-def middles(cards: list[Sighting]) -> Vector:
+def touches(mask: Mask, cards: Iterable[complex]) -> bool:
+    """Whether a mask of the view from above holds anywhere on cards at these places."""
+    return bool((mask & _around(cards, PATCH // 2)).any())
+
+
+def is_in_view(place: complex) -> bool:
+    """Whether a place is within the view from above."""
+    return max(abs(place.real - 1.5), abs(place.imag - 1.5)) < 2 + _MARGIN - 0.5 / _CELL
+
+
+def middles(cards: Sequence[Sighting]) -> Vector:
     return np.asarray(np.reshape([seen.outline for seen in cards], (-1, 4, 2)).mean(axis=1))
 
 
-def _pixel(place: complex) -> tuple[int, int] | None:
-    y, x = (axis * _CELL + _ORIGIN for axis in (place.imag, place.real))
-    return (round(y), round(x)) if 0 <= y <= _SIZE - 1 and 0 <= x <= _SIZE - 1 else None
+def _pixel(place: complex) -> Pixel:
+    return round(place.imag * _CELL + _ORIGIN), round(place.real * _CELL + _ORIGIN)
 
 
-def _difference(picture: NDArray[np.float32], templates: list[NDArray[np.float32]]) -> Vector:
-    """At each pixel, the root mean square difference from the likest template."""
-    squares = np.min([cv2.matchTemplate(picture, one, cv2.TM_SQDIFF) for one in templates], axis=0)
-    padded = np.pad(squares.clip(0) / templates[0].size, _PATCH // 2, constant_values=255**2)
-    return np.asarray(np.sqrt(padded))
+def _pixels(places: Iterable[complex]) -> list[Pixel]:
+    """The pixels of those places that are within the view from above."""
+    return [_pixel(place) for place in places if is_in_view(place)]
+
+
+def _around(places: Iterable[complex], reach: int) -> Mask:
+    mask = np.zeros((_SIZE, _SIZE), bool)
+    for pixel in _pixels(places):
+        mask[pixel] = True
+    return _grown(mask, reach)
+
+
+def _grown(mask: Mask, reach: int) -> Mask:
+    square = np.ones((2 * reach + 1, 2 * reach + 1), np.uint8)
+    return np.asarray(cv2.dilate(mask.astype(np.uint8), square) > 0)
+
+
+def _opened(mask: Mask) -> Mask:
+    """The mask without its specks."""
+    return _grown(~_grown(~mask, 1), 1)
+
+
+def _flooded(seeds: Mask, passable: Mask) -> Mask:
+    """All that can be reached from the seeds, over gaps of two pixels at most."""
+    passable, reached = _opened(passable), seeds
+    while ((further := reached | (_grown(reached, 3) & passable)) != reached).any():
+        reached = further
+    return reached
+
+
+def _lit_like(picture: Picture, other: Picture, visible: Mask) -> Picture:
+    """The picture without the change of exposure and the soft shadows that set it off from another.
+
+    Most of both is the same table, so a robust fit of a smooth surface finds them.
+    """
+    sample = np.zeros_like(visible)
+    sample[::3, ::3] = visible[::3, ::3]
+    gain = np.median((picture - other)[sample], axis=0)
+    rest, terms = (picture - other)[sample] - gain, _cubic_terms()[sample]
+    shade = np.zeros(terms.shape[1], np.float32)
+    for _ in range(3):
+        misfit = np.abs(rest - (terms @ shade)[:, None]).max(axis=1) / _LIGHT_DEVIATION
+        weighted = terms.T / (1 + misfit**2) ** 2
+        shade = np.linalg.solve(weighted @ terms + np.eye(len(shade)), weighted @ rest.mean(axis=1))
+    return np.asarray(picture - gain - (_cubic_terms() @ shade)[..., None], np.float32)
+
+
+@cache
+def _cubic_terms() -> NDArray[np.float32]:
+    y, x = np.indices((_SIZE, _SIZE), np.float32) * 2 / _SIZE - 1
+    return np.dstack([x**a * y**b for a in range(4) for b in range(4 - a)])

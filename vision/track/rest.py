@@ -2,11 +2,11 @@
 
 import math
 from collections import deque
-from itertools import pairwise
 
 from cheney.vision.table import ORDER_DOUBTS, Doubt
 from cheney.vision.track.belief import Belief
 from cheney.vision.track.motion import Thumbnail
+from cheney.vision.track.pace import next_card_due
 from cheney.vision.track.states import StateRules, TableKind
 from cheney.vision.track.tracks import diagonal, middle
 
@@ -20,8 +20,6 @@ _MOTION_TIMEOUT = 1.2
 """How much longer to wait for movement beside a row to stop."""
 _MIN_CLEAR_SHARE = 0.75
 """Of a row's readings. Only the picture can show that a row is short, so every doubt counts."""
-_MIN_DEAL_INTERVAL, _MAX_DEAL_INTERVAL, _OVERDUE_FACTOR = 0.25, 2.0, 1.5
-"""Cards that came at such intervals are being dealt, until the next is this many intervals late."""
 _LEFT_LYING_SECONDS, _NEXT_PICKUP_SECONDS = 0.3, 1.2
 """Cards that had lain for so long when one was taken may be picked up too, within so long."""
 
@@ -136,13 +134,7 @@ class RestDetector:
         """When a row can no longer be a pause in a deal or a gathering, with no hand in view."""
         if belief.departed_at - belief.resting_since > _LEFT_LYING_SECONDS:
             return belief.departed_at + _NEXT_PICKUP_SECONDS
-        intervals = [later - earlier for earlier, later in pairwise(belief.arrivals)][-2:]
-        steady = len(intervals) == 2 and all(
-            _MIN_DEAL_INTERVAL <= interval <= _MAX_DEAL_INTERVAL for interval in intervals
-        )
-        if steady and self._rules.expects_hand:
-            return belief.arrivals[-1] + _OVERDUE_FACTOR * max(intervals) + HOLD_SECONDS
-        return -math.inf
+        return next_card_due(belief.arrivals) if self._rules.expects_hand else -math.inf
 
 
 def _is_drifting_in(belief: Belief, thumbnail: Thumbnail, earlier: Thumbnail) -> bool:

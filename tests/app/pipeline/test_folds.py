@@ -5,16 +5,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cheney.demo import scenes
 from cheney.perform.gate import audience_view
 from cheney.perform.presentation import Presentation
 from cheney.render.overlay import draw_overlay
-from cheney.round import Act, Round
+from cheney.round import Act, Folding, Round
 from cheney.round.events import FoldChosen, Signalled, Vouched
+from cheney.round.folding_show import grid_slides
 from cheney.round.prompter import cue_for
 from cheney.tricks.folding.grid import ACES, CELLS
-from cheney.vision.table import Table, View
-from cheney.vision.track.lattice import Lattice
+from cheney.vision.detect.read import CARDS
+from cheney.vision.table import Doubt, Table
+from cheney.vision.track.states import map_cards
 from tests.app.pipeline.playing import HAND, Player
 from tests.builders import dealt, folded, good_grid, grid, piles_table, slid
 
@@ -104,23 +105,31 @@ def test_the_overlay_draws_the_crease_where_the_fold_was_made():
     assert (picture[:720, 510] == (60, 204, 255)).all(axis=1).mean() > 0.4
 
 
-def test_the_lattice_finds_backs_like_the_grids_and_no_face(recogniser):
-    cards = [pile[0].card if pile[0].face_up else None for _, pile in sorted(dealt().items())]
-    layout = scenes.grid(cards)
-    frame = scenes.scene(layout)
-    lattice = Lattice(recogniser.see(frame, View()), frame)
-    dimmer = (scenes.scene([layout[2], layout[9], layout[12]]) * 0.8).astype(np.uint8)
-    assert lattice.look(dimmer).backs == pytest.approx([1 + 2j, 3j], abs=0.1)
+def test_the_cue_asks_for_taps_once_the_folds_are_lost():
+    cue = cue_for(started().lay(piles_table(VIEWS[-1])).round)
+    assert "lost the folds" in cue.warnings[0] and cue.choices
+
+
+@pytest.mark.parametrize(("rival", "is_judged"), [("2C", True), ("AC", False)])
+def test_a_grid_is_judged_if_only_names_outside_the_group_are_in_doubt(rival, is_judged):
+    table = grid(good_grid(), [Doubt.TOO_LOW, Doubt.UNSURE])
+    face = next(seen for seen in table.faces if seen.card not in ACES)
+    odds = np.array([0.9 * (card == face.card) + 0.1 * (str(card) == rival) for card in CARDS])
+    unsure = replace(face, confidence=0.9, odds=odds)
+    snapshot = Player().lay(map_cards(table, lambda seen: unsure if seen is face else seen))
+    assert isinstance(snapshot.outcome, Folding) == is_judged
+    if is_judged:  # the audience is shown no card that may be misnamed
+        shown = [cell["card"] for cell in grid_slides(snapshot.round.folding)[0]["cells"]]
+        assert shown.count(None) == 1 and str(face.card) not in shown
 
 
 def test_no_way_up_is_cued_while_the_last_fold_may_have_been_a_slide():
-    def doubted(seed):
-        player, views = started(seed=seed), folded(dealt(seed), FOLDS)
-        player.lay(*map(piles_table, views[:-1]))
-        (pile,) = piles_table(views[-1]).sightings
-        unread = Table((replace(pile, card=None, face_down=False),))
-        return player.lay(unread) if pile.face_down and views[-2][1, 2][0].face_up else None
+    def could_be_a_slide(seed):
+        *_, two, one = folded(dealt(seed), FOLDS)
+        return two[1, 2][0].face_up and not one[2, 2][0].face_up
 
-    snapshot = next(filter(None, map(doubted, range(99))))
+    seed = next(filter(could_be_a_slide, range(99)))
+    player, (*views, last) = started(seed=seed), map(piles_table, folded(dealt(seed), FOLDS))
+    snapshot = player.lay(*views, Table((replace(last.sightings[0], face_down=False),)))
     assert snapshot.outcome.progress.one_pile and snapshot.outcome.progress.turn_over is None
     assert "Peek first" in cue_for(snapshot.round).detail

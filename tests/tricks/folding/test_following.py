@@ -6,21 +6,32 @@ import pytest
 
 from cheney.tricks.cards import DOWN
 from cheney.tricks.folding import pile as folding
-from cheney.tricks.folding.following import Follower, Top
+from cheney.tricks.folding.following import Follower
 from cheney.tricks.folding.grid import ACES, CELLS, SNAKE, judge, judge_again, judge_both
 from cheney.tricks.folding.pile import Lying, faces_of
+from cheney.tricks.folding.views import CERTAIN, PileView, Top
 from cheney.tricks.notation import parse_card
 from tests.builders import dealt, folded, slid
 
 
+def top(place, shows, presence=CERTAIN):
+    if shows == DOWN:
+        return Top(place, presence, CERTAIN)
+    return Top(place, presence, -CERTAIN, {shows: CERTAIN})
+
+
 def tops(piles, shift=0):
-    return [Top(complex(c, r) + shift, pile[0].shows) for (r, c), pile in piles.items()]
+    return [top(complex(c, r) + shift, pile[0].shows) for (r, c), pile in piles.items()]
+
+
+def view_of(piles, shift=0):
+    return PileView(tops(piles, shift))
 
 
 def following(piles, *views):
     follower = Follower.of(judge(faces_of(piles)), ACES)
     for view in views:
-        follower = follower.seeing(tops(view))
+        follower = follower.seeing(view_of(view))
     return follower
 
 
@@ -44,9 +55,9 @@ def test_any_folding_is_followed_through_skipped_views_shifts_and_miscounted_bac
             if skipped := len(piles) > 1 and not skipped and dice.random() < 0.25:
                 continue
             view = tops(piles, shift)
-            view += [Top(dice.choice(view).place + 0.1, DOWN, sure=False)] * (dice.random() < 0.3)
-            view += [Top(-9 + 9j, DOWN, sure=False)] * (dice.random() < 0.3)
-            follower = follower.seeing(view)
+            view += [top(dice.choice(view).place + 0.65, DOWN, 1)] * (dice.random() < 0.3)
+            view += [top(-9 + 9j, DOWN)] * (dice.random() < 0.3)
+            follower = follower.seeing(PileView(view))
             assert not follower.progress.slips
             assert len(piles) == 1 or follower.progress.turn_over is None
         assert follower.progress.turn_over in (None, aces_lie_face_down(piles))
@@ -59,25 +70,56 @@ def twin_endings():
     for seed in range(99):
         views = folded(dealt(seed), "top left top left top")
         ends = [folded(views[-1], fold)[0] for fold in ("left", "right")]
-        if all(top.shows == DOWN for end in ends for top in tops(end)):
+        if not any(top.faces for end in ends for top in tops(end)):
             return following(dealt(seed), *views), views[-1], ends
     raise AssertionError
 
 
 def test_a_last_pile_that_is_left_between_two_places_gets_no_way_up():
     follower, _, (left, right) = twin_endings()
-    ways = [follower.seeing(tops(end)).progress.turn_over for end in (left, right)]
+    ways = [follower.seeing(view_of(end)).progress.turn_over for end in (left, right)]
     assert ways == [aces_lie_face_down(left), aces_lie_face_down(right)] and ways[0] != ways[1]
-    between = follower.seeing(tops(left, -0.45))
+    between = follower.seeing(view_of(left, -0.45))
     assert between.progress.one_pile and between.progress.turn_over is None
-    assert between.seeing(tops(left)).progress.turn_over is None
+    assert between.seeing(view_of(left)).progress.turn_over is None
+
+
+@pytest.mark.parametrize("push", [0.1, 0.3, 0.5, 0.7])
+def test_a_last_pile_that_is_pushed_towards_the_other_place_gets_no_wrong_way_up(push):
+    follower, _, ends = twin_endings()
+    for end, towards in zip(ends, (-1, 1), strict=True):
+        way = follower.seeing(view_of(end, towards * push)).progress.turn_over
+        assert way == (aces_lie_face_down(end) if push < 0.2 else None)
+
+
+def test_no_way_up_is_given_while_the_other_place_is_not_plainly_bare():
+    follower, two, ends = twin_endings()
+    for (pile,) in map(tops, ends):
+        vague = [Top(other.place, 0) for other in tops(two) if other.place != pile.place]
+        is_as_it_was = pile in tops(two)
+        progress = follower.seeing(PileView([pile, *vague])).progress
+        assert (progress.turn_over is None) == progress.unsure == is_as_it_was
+
+
+def test_five_folds_are_followed_with_a_hand_at_the_piles_throughout():
+    follower, (*views, last) = following(dealt()), folded(dealt(), "top left top left top left")
+    for piles in views:
+        follower = follower.seeing(PileView(tops(piles), has_hand=True))
+    assert len(follower.progress.folds) == 5
+    assert follower.seeing(view_of(last)).progress.turn_over == aces_lie_face_down(last)
+
+
+def test_a_fold_that_a_hand_only_began_is_taken_back():
+    follower, (begun,), made = following(dealt()), folded(dealt(), "top"), folded(dealt(), "left")
+    follower = follower.seeing(PileView(tops(begun), has_hand=True)).seeing(view_of(made[0]))
+    assert list(map(str, follower.progress.folds)) == ["left"] and not follower.progress.slips
 
 
 def test_a_hand_over_a_pile_is_no_fold():
     follower, two, _ = twin_endings()
     for seen, covered in (tops(two), tops(two)[::-1]):
         assert (
-            follower.seeing([seen], lambda place, at=covered.place: place == at).progress
+            follower.seeing(PileView([seen], lambda at, c=covered: at == c.place, True)).progress
             == follower.progress
         )
 
@@ -85,27 +127,27 @@ def test_a_hand_over_a_pile_is_no_fold():
 def test_no_way_up_is_given_while_a_hand_could_hide_another_pile():
     *views, last = folded(dealt(), "top left top left top left")
     follower, (pile,) = following(dealt(), *views), tops(last)
-    assert follower.seeing([pile], lambda place: place != pile.place).progress.turn_over is None
-    assert follower.seeing([pile]).progress.turn_over == aces_lie_face_down(last)
+    assert follower.seeing(PileView([pile], has_hand=True)).progress == follower.progress
+    assert follower.seeing(PileView([pile])).progress.turn_over == aces_lie_face_down(last)
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_one_back_found_among_several_piles_is_not_the_last_pile(seed):
     *views, _, three = folded(dealt(seed), "top top top left")
     follower = following(dealt(seed), *views)
-    for top in tops(three):
-        assert follower.seeing([Top(top.place, DOWN)]).progress.turn_over is None
+    for found in tops(three):
+        assert follower.seeing(PileView([top(found.place, DOWN)])).progress.turn_over is None
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_way_up_is_withdrawn_when_a_second_pile_shows_again(seed):
     *views, two = folded(dealt(seed), "top top top left left")
     follower = following(dealt(seed), *views)
-    for top in tops(two):  # an arm of the table's colour hides the other
-        recovered = follower.seeing([top]).seeing(tops(two))
+    for one in tops(two):  # an arm of the table's colour hides the other
+        recovered = follower.seeing(PileView([one])).seeing(view_of(two))
         assert (recovered.progress.one_pile, recovered.progress.turn_over) == (False, None)
         last = folded(dealt(seed), "top top top left left right")[-1]
-        assert recovered.seeing(tops(last)).progress.turn_over == aces_lie_face_down(last)
+        assert recovered.seeing(view_of(last)).progress.turn_over == aces_lie_face_down(last)
 
 
 def test_the_way_up_stands_while_the_pile_is_turned_and_spread():
@@ -113,7 +155,7 @@ def test_the_way_up_stands_while_the_pile_is_turned_and_spread():
     follower, ((cell, pile),) = following(dealt(), *views), views[-1].items()
     spread = {(3, n): (lying,) for n, lying in enumerate(pile[:5])}
     for view in ({cell: folding.turn(pile)}, spread):
-        assert follower.seeing(tops(view)).progress == follower.progress
+        assert follower.seeing(view_of(view)).progress == follower.progress
 
 
 def test_a_slid_pile_is_named_and_bars_a_way_up_until_it_is_turned():
@@ -122,10 +164,10 @@ def test_a_slid_pile_is_named_and_bars_a_way_up_until_it_is_turned():
     follower = following(dealt(), first, wrong)
     assert "in fold 2, the pile that came onto row 1, column 4 was slid" in follower.progress.advice
     assert "Turn over the top 2 cards of row 1, column 4." in follower.progress.advice
-    mended = follower.seeing(tops(second)).progress
+    mended = follower.seeing(view_of(second)).progress
     assert (mended.folds, mended.slips) == (follower.progress.folds, ())
     for view in folded(wrong, "left left top left"):
-        follower = follower.seeing(tops(view))
+        follower = follower.seeing(view_of(view))
     assert follower.progress.one_pile and follower.progress.turn_over is None
     (pile,) = view.values()
     at = [lying.card for lying in pile].index(first[1, 3][0].card)

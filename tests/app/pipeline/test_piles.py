@@ -1,0 +1,99 @@
+"""What the pictures add to the recogniser's word: missed piles, arms, and changes of light."""
+
+from dataclasses import replace
+from functools import cache
+from itertools import count
+
+import cv2
+import numpy as np
+import pytest
+
+from cheney.demo import scenes
+from cheney.pipeline import Pipeline
+from cheney.pipeline.snapshot import Tracking
+from cheney.round import Round
+from cheney.round.prompter import cue_for
+from cheney.tricks.folding.grid import ACES, CELLS
+from cheney.vision.sources.shots import Shot, SourceState
+from cheney.vision.table import Table, View
+from cheney.vision.track.settle import Settled
+from tests.builders import dealt, folded
+
+PLACES = dict(zip(CELLS, scenes.grid(16 * [None]), strict=True))
+FOLDS = "top2 left bottom right left"
+
+
+def has_twin_backs(seed):
+    """Whether the last two piles show backs, and so does the last, whichever way it is folded."""
+    two = folded(dealt(seed), FOLDS)[-2]
+    views = two, *folded(two, "left"), *folded(two, "right")
+    return not any(pile[0].face_up for piles in views for pile in piles.values())
+
+
+GRID = dealt(next(filter(has_twin_backs, count())))
+*EARLY, TWO, ONE = folded(GRID, FOLDS)
+TURN_OVER = not next(lying.face_up for lying in ONE[2, 2] if lying.card in ACES)
+
+
+def picture(piles):
+    return _scene(tuple((cell, p[0].card if p[0].face_up else None) for cell, p in piles.items()))
+
+
+@cache
+def _scene(tops):
+    return scenes.scene([replace(PLACES[cell], card=card) for cell, card in tops])
+
+
+class Camera:
+    """A pipeline whose recogniser, after the grid, finds the faces and no back and no hand."""
+
+    def __init__(self, recogniser):
+        self.pipeline, self.time = Pipeline(None, Round()), 0
+        self.grid = recogniser.see(picture(GRID), View())
+        self.show(picture(GRID), self.grid)
+        for piles in (*EARLY, TWO):
+            faces = [
+                replace(self.grid.grid[r][c], card=pile[0].card, face_down=False)
+                for (r, c), pile in piles.items()
+                if pile[0].face_up
+            ]
+            self.show(picture(piles), Table(tuple(faces)))
+
+    def show(self, frame, table=None, seconds=1.2):
+        table = table or Table()
+        state = Settled(table, self.time) if table.grid else None
+        for step in range(round(seconds / 0.3)):
+            self.time += 0.3
+            seen = Tracking(SourceState.LIVE, time=self.time, read_from=Shot(frame, self.time))
+            seen = replace(seen, current=table, settled=state, issued=None if step else state)
+            self.round = self.pipeline.take(seen).round
+        return self.round.folding.follower.progress
+
+    def with_arm(self, frame, row, column, colour=(90, 60, 150)):
+        """A sleeve from the picture's left edge, which covers this cell."""
+        x, y = np.mean(self.grid.grid[row][column].outline, axis=0).astype(int)
+        height = np.ptp(np.array(self.grid.grid[row][column].outline)[:, 1])
+        return cv2.line(frame.copy(), (0, y), (x - int(height / 5), y), colour, int(height * 1.15))
+
+
+@pytest.fixture
+def camera(recogniser):
+    return Camera(recogniser)
+
+
+def test_backs_that_the_recogniser_misses_are_found_in_a_dimmer_light(camera):
+    assert " ".join(map(str, camera.show(picture(TWO)).folds)) == "top2 left bottom right"
+    shade = np.linspace(0.9, 0.7, picture(ONE).shape[1])[:, None]
+    assert camera.show((picture(ONE) * shade).astype(np.uint8)).turn_over == TURN_OVER
+
+
+@pytest.mark.parametrize("colour", [(90, 60, 150), (225, 225, 225), (20, 20, 20)])
+def test_a_sleeve_over_one_of_the_last_two_piles_is_not_bare_table(camera, colour):
+    progress = camera.show(camera.with_arm(picture(TWO), 2, 1, colour), seconds=5)
+    assert len(progress.folds) == 4 and not progress.one_pile
+    assert "Take your hands away" in cue_for(camera.round).why
+    assert camera.show(picture(ONE)).turn_over == TURN_OVER
+
+
+def test_an_arm_that_rests_beside_the_piles_does_not_hold_back_the_way_up(camera):
+    assert camera.show(camera.with_arm(picture(ONE), 2, 0)).turn_over == TURN_OVER

@@ -1,0 +1,137 @@
+"""What a camera sees of the piles, and how well a history explains that.
+
+Evidence is a logarithm of odds, and a cost is a negative log-likelihood.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from cheney.tricks.cards import AnyCard
+from cheney.tricks.folding.grid import Cell
+from cheney.tricks.folding.history import FoldHistory, Layer
+
+CERTAIN, LIKELY = 16.0, 6.0
+"""The most evidence that one view gives for anything, and enough to act on."""
+MISSED = 9.0
+"""The cost of a pile where nothing like a card shows."""
+_SURE_NAME = 8.0
+_HIDDEN, _UNREAD, _SHOWS_FROM_BELOW, _MISPLACED, _BYSTANDER = 0.3, 3.5, 1.5, 7.0, 2.5
+
+SAME_PILE = 0.45
+"""Cards that are fewer cells apart than this are one untidy pile."""
+_NUDGE_DEVIATION, _PUSH_DEVIATION, _MAX_NUDGE, _MAX_PUSH = 0.15, 0.18, 0.7, 2.5  # cells
+
+Allows = Callable[[Cell, AnyCard], bool]
+"""Whether a card can have been dealt in a cell, if the deal was right."""
+
+
+@dataclass(frozen=True, slots=True)
+class Top:
+    """What shows at one place, which may be a pile."""
+
+    place: complex
+    presence: float = CERTAIN
+    """The evidence that a card is there."""
+    face_down: float = 0
+    """The evidence that the top card shows its back."""
+    faces: Mapping[AnyCard, float] = field(default_factory=dict)
+    """Each face that was read, with the evidence for its name. An untidy pile may show several."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class PileView:
+    """The piles at rest."""
+
+    tops: Sequence[Top]
+    is_hidden: Callable[[complex], bool] = lambda _: False
+    """Whether an arm or the picture's edge would hide a pile at this place."""
+    has_hand: bool = False
+    """Whether an arm is at the piles, so that a fold may be half made."""
+
+    @property
+    def likely(self) -> list[Top]:
+        """The tops that are hardly anything but cards."""
+        return [top for top in self.tops if top.presence >= LIKELY]
+
+
+class ViewFitter:
+    """Scores histories against one view."""
+
+    def __init__(self, view: PileView, earlier: Sequence[complex], allows: Allows) -> None:
+        """`earlier` is where the piles lay before."""
+        self._view, self._allows = view, allows
+        likely = [top.place for top in view.likely]
+        self._middle = sum(likely) / len(likely) if likely else None
+        self._stray = [max(top.presence, 0) for top in view.tops]
+        for number, top in enumerate(view.tops):
+            if not top.faces and all(abs(top.place - was) > 1 + _MAX_NUDGE for was in earlier):
+                self._stray[number] = min(self._stray[number], _BYSTANDER)
+
+    def fit(self, history: FoldHistory, limit: float) -> FoldHistory | None:
+        """The history with the view's cost, places and names added. None if it passes the limit."""
+        pushes = [0j]
+        if self._middle is not None:
+            push = self._middle - sum(history.places.values()) / len(history.places)
+            pushes += [push] * (abs(push) < _MAX_PUSH)
+        best = None
+        for push in pushes:
+            best = self._fit_pushed(history, push, best.cost if best else limit) or best
+        return best
+
+    def _fit_pushed(self, history: FoldHistory, push: complex, limit: float) -> FoldHistory | None:
+        cost = history.cost + _move_cost(abs(push), _PUSH_DEVIATION)
+        free, places, names = dict(enumerate(self._view.tops)), {}, dict(history.names)
+        for cell, place in history.places.items():
+            places[cell] = place = place + push
+            unseen = _HIDDEN if self._view.is_hidden(place) else MISSED
+            near = [
+                (_move_cost(apart, _NUDGE_DEVIATION) - top.presence, number)
+                for number, top in free.items()
+                if (apart := abs(top.place - place)) < _MAX_NUDGE
+            ]
+            if near:
+                misfit, number = min(near)
+                top = free[number]
+                seen, name = self._read(history.piles[cell], top, names)
+                seen += misfit + max(top.presence, 0)
+            if not near or seen > unseen + self._stray[number]:
+                cost += unseen
+            else:
+                cost, places[cell] = cost + seen, free.pop(number).place
+                names |= {history.piles[cell][0][0]: name} if name else {}
+            if cost >= limit:
+                return None
+        cost += sum(self._stray[number] for number in free)
+        return replace(history, places=places, names=names, cost=cost) if cost < limit else None
+
+    def _read(
+        self, pile: Sequence[Layer], top: Top, names: Mapping[Cell, AnyCard]
+    ) -> tuple[float, AnyCard | None]:
+        """The cost of what a pile shows, and its top card if that is plain."""
+
+        def naming(layer: Layer, face: AnyCard) -> float:
+            origin, face_up = layer
+            if not face_up:
+                return CERTAIN
+            if origin in names or face in names.values():
+                return CERTAIN * (names.get(origin) != face)
+            return _MISPLACED * (not self._allows(origin, face))
+
+        face_up = pile[0][1]
+        cost = max(top.face_down if face_up else -top.face_down, 0)
+        on_top, name = _UNREAD * face_up, None
+        for face, evidence in top.faces.items():
+            lower = [_SHOWS_FROM_BELOW + naming(layer, face) for layer in pile[1:]]
+            otherwise = min([evidence, *lower])
+            cost += otherwise
+            if (saving := naming(pile[0], face) - otherwise) < on_top and face_up:
+                on_top = saving
+                name = (
+                    face if evidence >= _SURE_NAME and saving < 0 and len(top.faces) == 1 else None
+                )
+        return cost + on_top, name if top.face_down <= -LIKELY else None
+
+
+def _move_cost(distance: float, deviation: float) -> float:
+    """Piles are mostly nudged, and now and then moved far."""
+    return min((distance / deviation) ** 2 / 2, 4 + 3 * distance)
