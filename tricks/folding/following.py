@@ -29,6 +29,8 @@ _MAX_HIDDEN = 4
 """A view is of no use if more piles than this may be hidden in it."""
 
 # What it costs to assume an event.
+_OVERHANG = 2.5
+"""The larger side is folded onto the smaller."""
 _ANOTHER_FOLD, _MENDED, _UNFOLDED, _SLID, _ALL_SLID = 2.0, 6.0, 6.0, 7.0, 8.0
 
 
@@ -160,7 +162,8 @@ class Follower:
                 piles = across * max(fold.lines, along - fold.lines)
                 if piles < fewest - 1:
                     continue
-                yield from onward(history.folded(fold), cost, made + 1)
+                overhang = _OVERHANG * (2 * fold.lines > along)
+                yield from onward(history.folded(fold), cost + overhang, made + 1)
                 is_near = fewest <= piles <= min(most, fewest + 1)
                 if slides and is_near and made < 2 and cost < _PLAUSIBLE:
                     moved = list(fold.moves(history.piles))

@@ -83,8 +83,8 @@ class Lattice:
     def arms(self, hands: Vector | None, overhead: Overhead | None, plain: list[complex]) -> Mask:
         """Where an arm may be: all of each changed region that is more than cards being moved.
 
-        Such a region reaches in over the picture's edge, or the recogniser finds a hand in it outside
-        the grid. The recogniser alone misses sleeves, and takes some tables for skin.
+        Such a region reaches in over the picture's edge, or the recogniser finds a hand in it
+        outside the grid. The recogniser alone misses sleeves, and takes some tables for skin.
         `plain` are the places that plainly show a card or bare table.
         """
         skin = _around(self.places(hands) if hands is not None else [], 2)
