@@ -19,14 +19,17 @@ MENDED_CELLS = 4
 """A grid that comes back with no more cells changed than this is the same grid."""
 
 
-def sure_of_group(table: Table, group: Group) -> Table:
+def sure_of_group(table: Table, group: Group, before: Table | None) -> Table:
     """A grid without its doubt about names, if it is sure which of its faces are of the group.
 
     Nothing else decides the trick, and a low camera seldom tells every suit in the far row.
+    Cards that were sure in the table `before` stay so.
     """
     is_about_names = set(table.doubts) - CAMERA_DOUBTS == {Doubt.UNSURE}
     if not (table.grid and is_about_names) or table.unread:
         return table
+    if before and before.grid and not before.doubts and before.cards == table.cards:
+        return replace(table, doubts=())
 
     def chance_of_side(seen: Sighting) -> float:
         inside = float(odds_of(seen)[[card in group for card in CARDS]].sum())

@@ -189,7 +189,8 @@ class Pipeline:
     def _ordered(self, state: Settled | None) -> Settled | None:
         if state is None:
             return None
-        table = sure_of_group(state.table, self._first.group)
+        last = self.snapshot.settled
+        table = sure_of_group(state.table, self._first.group, last.table if last else None)
         return replace(state, table=self._order.ordered(table))
 
     def _publish(self, tracking: Tracking) -> Snapshot:
@@ -229,8 +230,8 @@ def _fields(tracking: Tracking) -> dict[str, Any]:
 
 
 def _verdict(read: Settled | None, ordered: Settled | None) -> object:
-    """What was decided about a state's order: whether it was changed, and any doubt."""
+    """What was decided about a state: whether its order was changed, and which doubts stand."""
     if read is None or ordered is None:
         return None
     doubts = ORDER_DOUBTS.intersection(ordered.table.row_doubts)
-    return read.table.cards == ordered.table.cards, doubts
+    return read.table.cards == ordered.table.cards, doubts, bool(ordered.table.doubts)

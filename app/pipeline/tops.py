@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from cheney.tricks.cards import DECK
 from cheney.tricks.folding.views import CERTAIN, LIKELY, MISSED, SAME_PILE, PileView, Top
 from cheney.vision.table import Frame, Sighting, Table
-from cheney.vision.track.appearance import Likeness, Mask
+from cheney.vision.track.appearance import Mask, PatchMatch
 from cheney.vision.track.lattice import Lattice, Overhead, at, is_in_view, middles, touches
 
 SAME_PLACE, _MIN_APART = 0.2, 0.62  # cells
@@ -87,7 +87,7 @@ def _may_be_pile(lattice: Lattice, overhead: Overhead, place: complex) -> bool:
     return is_in_grid or had_pile or bool(at(overhead.changed, place))
 
 
-def _top(place: complex, likeness: Likeness | None, seen: list[Sighting]) -> Top:
+def _top(place: complex, likeness: PatchMatch | None, seen: list[Sighting]) -> Top:
     """Weigh the recogniser's cards at a place together with the picture of it."""
     faces = {
         one.card: min(math.log(len(DECK) / max(1 - one.confidence, 1e-9)), CERTAIN)

@@ -29,9 +29,8 @@ _MAX_HIDDEN = 4
 """A view is of no use if more piles than this may be hidden in it."""
 
 # What it costs to assume an event.
-_OVERHANG = 2.5
-"""The larger side is folded onto the smaller."""
 _ANOTHER_FOLD, _MENDED, _UNFOLDED, _SLID, _ALL_SLID = 2.0, 6.0, 6.0, 7.0, 8.0
+_BEYOND_GRID = 2.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,8 +161,9 @@ class Follower:
                 piles = across * max(fold.lines, along - fold.lines)
                 if piles < fewest - 1:
                     continue
-                overhang = _OVERHANG * (2 * fold.lines > along)
-                yield from onward(history.folded(fold), cost + overhang, made + 1)
+                folded = history.folded(fold)
+                goes_beyond = bool(folded.piles.keys() - history.piles.keys() - set(CELLS))
+                yield from onward(folded, cost + _BEYOND_GRID * goes_beyond, made + 1)
                 is_near = fewest <= piles <= min(most, fewest + 1)
                 if slides and is_near and made < 2 and cost < _PLAUSIBLE:
                     moved = list(fold.moves(history.piles))

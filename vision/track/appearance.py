@@ -33,7 +33,7 @@ _MIN_STRANGE, _STRANGE_FACTOR = 0.3, 3.0
 
 
 @dataclass(frozen=True, slots=True)
-class Likeness:
+class PatchMatch:
     """How a patch compares with those of the grid's picture, in logarithms of distance ratios."""
 
     back: float
@@ -72,7 +72,7 @@ class Appearance:
         is_least = least == cv2.erode(least, np.ones((PATCH, PATCH), np.uint8))
         return [(y, x) for y, x in np.argwhere(is_least & visible & np.isfinite(least)).tolist()]
 
-    def compare(self, picture: Picture, pixels: Sequence[Pixel], visible: Mask) -> list[Likeness]:
+    def compare(self, picture: Picture, pixels: Sequence[Pixel], visible: Mask) -> list[PatchMatch]:
         """What the patch at each pixel is like, as far as it is visible."""
         rows, columns = np.reshape(np.array(pixels, int), (-1, 2)).T
         patches = _patches(picture)[rows, columns]
@@ -80,7 +80,7 @@ class Appearance:
         back, face, table = (known.distances(patches, weights) for known in self._known)
         ratios = np.log([table / back, table / face, np.maximum(table / self._strange, 1)])
         is_bare = table < np.minimum(np.minimum(back, face), _BARE_DISTANCE)
-        return list(map(Likeness, *ratios.tolist(), is_bare.tolist()))
+        return list(map(PatchMatch, *ratios.tolist(), is_bare.tolist()))
 
 
 class _PatchSet:

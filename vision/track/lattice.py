@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from cheney.vision.geometry import Vector
 from cheney.vision.table import Frame, Sighting, Table
-from cheney.vision.track.appearance import PATCH, Appearance, Likeness, Mask, Picture, Pixel
+from cheney.vision.track.appearance import PATCH, Appearance, Mask, PatchMatch, Picture, Pixel
 
 _CELL, _MARGIN = 16, 3
 """In the view from above: the pixels to a cell, and the cells beyond the grid on each side."""
@@ -76,7 +76,7 @@ class Lattice:
         pixels = self._appearance.search(overhead.picture, self._in_picture)
         return [complex(x - _ORIGIN, y - _ORIGIN) / _CELL for y, x in pixels]
 
-    def compare(self, overhead: Overhead, places: Sequence[complex]) -> list[Likeness]:
+    def compare(self, overhead: Overhead, places: Sequence[complex]) -> list[PatchMatch]:
         """What each place looks like. All must be within the view from above."""
         return self._appearance.compare(overhead.picture, _pixels(places), self._visible)
 

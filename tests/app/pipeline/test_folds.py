@@ -7,14 +7,17 @@ import pytest
 
 from cheney.perform.gate import audience_view
 from cheney.perform.presentation import Presentation
+from cheney.pipeline import Pipeline
+from cheney.pipeline.snapshot import Tracking
 from cheney.render.overlay import draw_overlay
-from cheney.round import Act, Folding, Round
+from cheney.round import Act, Round
 from cheney.round.events import FoldChosen, Signalled, Vouched
 from cheney.round.folding_show import grid_slides
 from cheney.round.prompter import cue_for
 from cheney.tricks.folding.grid import ACES, CELLS
 from cheney.vision.detect.read import CARDS
 from cheney.vision.table import Doubt, Table
+from cheney.vision.track.settle import Settled
 from cheney.vision.track.states import map_cards
 from tests.app.pipeline.playing import HAND, Player
 from tests.builders import dealt, folded, good_grid, grid, piles_table, slid
@@ -110,17 +113,26 @@ def test_the_cue_asks_for_taps_once_the_folds_are_lost():
     assert "lost the folds" in cue.warnings[0] and cue.choices
 
 
-@pytest.mark.parametrize(("rival", "is_judged"), [("2C", True), ("AC", False)])
-def test_a_grid_is_judged_if_only_names_outside_the_group_are_in_doubt(rival, is_judged):
+def with_rival(rival):
+    """A grid in which one face, which is no ace, may be another card."""
     table = grid(good_grid(), [Doubt.TOO_LOW, Doubt.UNSURE])
     face = next(seen for seen in table.faces if seen.card not in ACES)
     odds = np.array([0.9 * (card == face.card) + 0.1 * (str(card) == rival) for card in CARDS])
     unsure = replace(face, confidence=0.9, odds=odds)
-    snapshot = Player().lay(map_cards(table, lambda seen: unsure if seen is face else seen))
-    assert isinstance(snapshot.outcome, Folding) == is_judged
-    if is_judged:  # the audience is shown no card that may be misnamed
-        shown = [cell["card"] for cell in grid_slides(snapshot.round.folding)[0]["cells"]]
-        assert shown.count(None) == 1 and str(face.card) not in shown
+    return map_cards(table, lambda seen: unsure if seen is face else seen)
+
+
+def test_a_grid_is_judged_once_it_is_sure_which_faces_are_aces():
+    pipeline, state = Pipeline(None, Round()), Settled(with_rival("AC"), 0)
+    assert pipeline.take(Tracking(settled=state, issued=state)).outcome.reason
+    sure = pipeline.take(Tracking(settled=replace(state, table=with_rival("2C")), time=1))
+    assert sure.line.outcome.judgement.consistent and sure.deal.grid
+    assert pipeline.take(Tracking(settled=state, time=2)).outcome == sure.outcome
+
+
+def test_the_slides_show_no_card_that_may_be_misnamed():
+    folding = Player().lay(with_rival("2C")).round.folding
+    assert [cell["card"] for cell in grid_slides(folding)[0]["cells"]].count(None) == 1
 
 
 def test_no_way_up_is_cued_while_the_last_fold_may_have_been_a_slide():
