@@ -19,7 +19,8 @@ _PAGE = ROOT / "pocket/page"
 _FOLDERS = {"static": ROOT / "app/web/static", "pages": ROOT / "app/perform/pages", "pocket": _PAGE}
 _STYLES = (
     *("static/theatre.css", "static/questions.css", "static/window.css"),
-    *("pages/performer.css", "pages/cue.css", "pages/covert.css", "pocket/pocket.css"),
+    *("pages/performer.css", "pages/cue.css", "pages/covert.css", "pages/slides.css"),
+    "pocket/pocket.css",
 )
 _ASSETS = ("pocket/pocket.js", "pocket/worker.js", "static/base.css", "static/icon.svg")
 _REFERENCE = re.compile(r'(?:from |import |new URL\()"([./][\w./-]+)"')

@@ -5,6 +5,7 @@ import { earpiece } from "/pages/earpiece.js";
 import { showPanel, vibrateOnChange, wireCueSettings } from "/pages/panel.js";
 import { preferences } from "/pages/preferences.js";
 import { seenCards } from "/pages/seen.js";
+import { slideNodes } from "/pages/slides.js";
 import { vibrate } from "/pages/vibration.js";
 import { $, $$, redraw } from "/static/dom.js";
 import { theatre } from "/static/theatre.js";
@@ -19,11 +20,12 @@ export function view(send) {
   );
   let last;
 
-  function showStage({ audience, standing, desk }, before) {
+  function showStage({ audience, standing, buttons, can_undo }, before) {
     // From backstage, only a card that is still face down gets its build-up.
     scenes.follow(audience, before?.audience ?? (standing === "building" ? {} : null));
-    $("#go").textContent = standing === "shown" ? "Once more" : "Read my mind";
-    $("#undo").hidden = !(desk.entering && desk.seen.length);
+    $("#go").textContent =
+      { shown: "Once more", explaining: buttons.advance }[standing] ?? "Read my mind";
+    $("#undo").hidden = !can_undo;
     for (const secret of ["#cue", "#peek"]) redraw($(secret), null, () => []);
   }
 
@@ -46,10 +48,8 @@ export function view(send) {
     for (const tab of $$("nav button")) tab.ariaPressed = tab.value === act;
     if (audience) showStage(state, before);
     else showCue(state, before);
-    // A spectator is shown only the cards that are being tapped in, never the rest of a hand.
-    const lastGroup = desk.seen.at(-1)?.group;
-    const tapped = desk.entering && desk.seen.every(({ group }) => group === lastGroup);
-    seen.show(audience && !tapped ? { ...desk, seen: [], marked: null } : desk, state.round);
+    seen.show(desk, state.round);
+    redraw($("#slide"), audience?.slide ?? null, (slide) => slide && slideNodes(slide));
     redraw($("#hint"), state.hint, (hint) => hint);
     $("#trouble").hidden = !trouble;
     $("#round").textContent = state.rotates ? `Round ${state.round}` : "";

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from cheney.perform.commands import IgnoredError
@@ -23,6 +23,7 @@ from cheney.tricks.results import Json
 from cheney.vision.sources.shots import Shot
 from cheney.vision.table import Frame
 from cheney.vision.track.settle import Reader
+from pocket.worker.glance import CueKeeper
 from pocket.worker.spectator import AutoSignal, hint
 
 _RESUMING = "Starting the camera…"
@@ -38,7 +39,7 @@ class Phone:
         self._director = Director(
             pipeline, Presentation(asks_convention=True), lambda: pipeline.snapshot.handling.intake
         )
-        self._auto_signal = AutoSignal()
+        self._auto_signal, self._cue_keeper = AutoSignal(), CueKeeper()
         self._backstage = False
         self._held = True
         """The camera sees the cards from the seat of whoever holds it."""
@@ -91,9 +92,12 @@ class Phone:
                 before = self._pipeline.snapshot.round
                 with suppress(IgnoredError):
                     self._director.carry_out(command, now)
-                if self._pipeline.snapshot.round.revealed and not before.revealed:
+                after = self._pipeline.snapshot.round
+                if after.revealed and not before.revealed:
                     self._auto_signal.note(before)
                     self._backstage = False  # a reveal is for the spectator
+                elif after.slide and not before.slide:
+                    self._backstage = False
                 if self._held and not self._pipeline.snapshot.seating.known:
                     # An out has put the seat in doubt, but the next holder brings their own.
                     self._pipeline.send(SetSeating(_HOLDERS))
@@ -111,12 +115,16 @@ class Phone:
         snapshot, director = self._pipeline.snapshot, self._director
         director.hear(snapshot, self._pipeline.reader, now)
         round, presentation = snapshot.round, director.presentation
-        view = asdict(performer_view(snapshot, presentation, director.calibration, now, [], ""))
+        view = performer_view(snapshot, presentation, director.calibration, now, [], "")
+        cue, desk = self._cue_keeper.shown(round, view.cue), view.desk
         on_stage, timing = self._on_stage, presentation.timing
+        if on_stage and (round.cards.hand or not desk.entering):
+            desk = replace(desk, seen=(), marked=None)  # a hand holds the hidden card
         changes_at = [moment for moment in (timing.shown_at, timing.hidden_at) if moment > now]
         return {
-            **view,
-            "cue": None if on_stage else view["cue"],
+            **asdict(replace(view, desk=desk)),
+            "cue": None if on_stage else asdict(cue),
+            "can_undo": view.desk.entering and bool(view.desk.seen),
             "audience": audience_view(round, presentation).as_json() if on_stage else None,
             "hint": hint(snapshot) if on_stage else "",
             "marks": [] if on_stage else list(map(_drawn, marks_for(*director.overlay()))),

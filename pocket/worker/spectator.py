@@ -11,7 +11,6 @@ from cheney.vision.table import ORDER_DOUBTS, Doubt
 _LONGEST_GAP = 1.0
 """Seconds for which a shaking hand may lose a row without its hold beginning again."""
 _HINTS = {
-    Phase.HAND: "Take your card away, and show me the other four.",
     Phase.SPENT: "I have read those. Show me four new cards.",
     Phase.REVEALED: "",
 }
@@ -51,18 +50,24 @@ def _certain_row(round: Round) -> _Row | None:
 def hint(snapshot: Snapshot) -> str:
     """What would help. It never speaks of the order's meaning, or names the hidden card."""
     round = snapshot.round
-    hitch, phase, taken = round.hitch, round.position.phase, len(round.cards.seen)
+    hitch, phase, deal = round.hitch, round.position.phase, round.cards.deal
+    taken = len(deal.table.sightings) if deal.in_turn else 0
     by_hand = round.intake is Intake.TYPED or round.no_picture
     if hitch is None:
         return "" if round.intake is Intake.TYPED else "I see them. Hold still…"
     if phase in _HINTS:
         return _HINTS[phase]
+    whole_hand = not taken if deal.in_turn else len(deal.table.faces) >= round.trick.row_size
+    if phase is Phase.HAND and whole_hand:
+        return "Take your card away, and show me the other four."
     if hitch.code in ORDER_DOUBTS:
         return "Hold the four cards up as a fan."
     if isinstance(hitch.code, Doubt):
         return hitch.on_page()
-    if phase not in (Phase.WAITING, Phase.READY):
+    if phase not in (Phase.WAITING, Phase.HAND, Phase.READY, Phase.FINISHED):
         return "Something clouds these cards."
+    if taken >= round.trick.row_size:
+        return ""
     if by_hand:
         return f"Tap the rank and the suit of the {'next' if taken else 'first'} card."
     if round.intake is Intake.SINGLY:

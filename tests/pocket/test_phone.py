@@ -116,6 +116,35 @@ def test_a_doubt_gets_advice_and_its_out_is_backstage():
     assert holder.revealed == ("9S",)
 
 
+@pytest.mark.parametrize("intake", ["table", "singly", "typed"])
+def test_a_hand_that_was_cued_never_reaches_the_spectator(intake):
+    holder = Holder("assistant")
+    holder.point_at(HAND, 2)
+    holder.point_at("", 2)
+    holder.tap("intake", value=intake)
+    assert "9S" in json.dumps(holder.state)
+    assert "9S" not in json.dumps(holder.tap("act", value="magician"))
+    assert holder.state["hint"].startswith("Point me" if intake == "table" else "Take your card")
+
+
+def test_a_glance_keeps_its_cue_until_a_row_or_another_hand_may_be_in_view():
+    holder = Holder("assistant")
+    holder.point_at(HAND, 2)
+    for seen, kept in ("7C ?", True), ("2H ?", False), ("? ? ? ? ?", False), ("?", True):
+        holder.point_at(seen, 4, doubts=[Doubt.UNREAD])
+        cue = holder.state["cue"]
+        assert (cue["headline"], cue["dimmed"]) == ("Hide 9S" if kept else "Not sure", kept)
+    holder.tap("next")
+    assert holder.state["cue"]["card"] is None
+
+
+def test_an_explanation_is_shown_to_the_spectator():
+    holder = Holder()
+    holder.point_at(ROW, 9)
+    holder.tap("backstage", value=True)
+    assert holder.tap("explain")["audience"]["slide"]["title"] == "The pair"
+
+
 def test_practice_marks_the_hand_and_grades_its_row():
     holder = Holder("check")
     holder.point_at(HAND, 2)
