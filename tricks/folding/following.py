@@ -68,12 +68,12 @@ class Follower:
     judgement: Judgement
     group: Group
     histories: tuple[FoldHistory, ...]
-    """The likeliest is first."""
+    """The plausible ones come first, led by the likeliest that goes on from the folds as told."""
     progress: FoldProgress = FoldProgress()
     hands_off: "Follower | None" = field(default=None, repr=False)
     """While a hand is at the piles: the follower of the last view without one."""
     several_piles: "Follower | None" = field(default=None, repr=False)
-    """Once one pile is left: the follower before that, in case another pile was only hidden."""
+    """Once one good pile is left: the follower before that, in case another was only hidden."""
 
     @classmethod
     def of(cls, judgement: Judgement, group: Group, unsure: Collection[Cell] = ()) -> "Follower":
@@ -100,7 +100,7 @@ class Follower:
         if found.one_pile and unseen >= MAX_UNSEEN_FOLDS and not view.likely[0].faces:
             return self  # only its place tells a back's way up, and so many folds shift that
         if not view.has_hand:
-            return replace(after, hands_off=None, several_piles=self if found.one_pile else None)
+            return self._settling(after)
         # What a hand leaves in doubt will be plain once it has gone, and it may hide a second pile.
         is_plain = not (found.unsure or found.slips or found.one_pile)
         if is_plain and len(found.folds) > len(self.progress.folds):
@@ -109,7 +109,11 @@ class Follower:
 
     def mended(self) -> "Follower":
         """On the performer's word that every card that lay the wrong way has been turned."""
-        return replace(self._keeping([*map(self._mend, self.histories)]), hands_off=None)
+        return self._settling(self._keeping([*map(self._mend, self.histories)]))
+
+    def _settling(self, after: "Follower") -> "Follower":
+        is_done = after.progress.one_pile and not after.progress.slips
+        return replace(after, hands_off=None, several_piles=self if is_done else None)
 
     def _keeping(self, histories: list[FoldHistory]) -> "Follower":
         told = self.progress.folds
@@ -175,8 +179,9 @@ class Follower:
             yield from onward(history, history.cost, 0)
             if self._faults(history):
                 yield from onward(self._mend(history), history.cost + _MENDED, 1)
-        if before := self.histories[0].before:
-            yield from onward(before, _UNFOLDED, 2)
+        latest = self.histories[0]
+        if latest.before and max(fewest, len(latest.piles)) > 1:
+            yield from onward(latest.before, _UNFOLDED, 2)
 
     @cached_property
     def _marks(self) -> dict[Cell, int]:

@@ -41,7 +41,7 @@ const optional = (folds, piles) =>
   el(
     "details",
     { open: piles.flat().length < 16 },
-    el("summary", {}, "Tap the folds, to be told which way up the pile ends"),
+    el("summary", {}, "Tap the folds that the camera does not see"),
     folds,
   );
 

@@ -51,3 +51,15 @@ def test_the_routine_needs_no_tap_from_the_grid_to_the_reveal(recogniser, visit)
             "squares => squares.map(square => square.classList.contains('lit'))"
         )
         assert lit == [dealt()[cell][0].card in ACES for cell in CELLS]
+
+
+def test_the_page_says_when_the_camera_has_lost_the_folds(recogniser, visit):
+    first, *_, last = folded(dealt(), f"{' '.join(FOLDS)} left")
+    with hosted(recogniser, "folding") as show:
+        performer = visit(show.performer)
+        for piles, words in ((dealt(), "Consistent. Now fold"), (first, "Fold 2")):
+            show.lay(layout(piles))
+            expect(headline(performer)).to_have_text(words)
+        show.lay(layout(last))
+        expect(performer.locator("#cue .warn")).to_be_visible()
+        expect(performer.locator("#cue .warn")).to_contain_text("Tap")

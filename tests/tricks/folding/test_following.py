@@ -174,6 +174,18 @@ def test_a_slid_pile_is_named_and_bars_a_way_up_until_it_is_turned():
     assert any(f"cards {n + 1} to {n + 2} from" in follower.progress.rescue for n in (at - 1, at))
 
 
+def test_a_slide_in_the_last_fold_is_mended_in_the_last_pile():
+    for seed in range(99):
+        *views, last = folded(dealt(seed), "top top top left left left")
+        wrong = slid(views[-1], "left", (3, 2))
+        if wrong[3, 3][0].face_up and not last[3, 3][0].face_up:
+            break
+    follower = following(dealt(seed), *views, wrong)
+    assert follower.progress.slips and follower.progress.turn_over is None
+    for mended in (follower.seeing(view_of(last)), follower.mended()):
+        assert mended.progress.turn_over == aces_lie_face_down(last)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_each_slip_of_the_deal_is_named_and_its_rescue_saves_the_ending(seed):
     dice = Random(seed)
