@@ -35,7 +35,7 @@ class Holder:
         frame = np.full((720, 1280, 3), 120, np.uint8)
         for seen in self.table.sightings:
             x, y = map(int, seen.anchor)
-            frame[y - 90 : y + 90, x - 60 : x + 60] = 150 + 2 * seen.card.number
+            frame[y - 90 : y + 90, x - 60 : x + 60] = 150 + 2 * seen.card.number if seen.card else 0
         for _ in range(round(10 * seconds)):
             self.now += 0.1
             self.state = self.phone.see(Shot(frame, self.now), self.now) or self.state
