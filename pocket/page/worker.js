@@ -14,6 +14,7 @@ let python;
 let downloads;
 let cameraFiles;
 let bytecode;
+let store;
 let answer;
 const heap = () => python._module.HEAPU8;
 const { services, javascript } = makeBridge(heap);
@@ -74,8 +75,8 @@ async function startPython(site) {
   await Promise.all(packs.map(unpack));
   python.registerJsModule("javascript", javascript);
   python.runPython(`import sys; sys.path.insert(0, "${LIBRARY}"); sys.dont_write_bytecode = True`);
-  const stored = await downloads.cached(BYTECODE);
-  const compiled = stored ? await bytesOf(stored) : new Uint8Array();
+  store = (await (await downloads.cached(BYTECODE))?.blob()) ?? new Blob();
+  const compiled = await bytesOf(store);
   bytecode = python.runPython(`
     from pocket.worker.bytecode import BytecodeCache
     lambda stored: BytecodeCache(stored.to_bytes())`)(compiled);
@@ -112,11 +113,12 @@ async function startCamera() {
 }
 
 async function keepBytecode() {
-  const news = bytecode.news();
-  if (!news) return;
-  const bytes = news.toJs();
-  news.destroy();
-  await downloads.keep(BYTECODE, new Response(bytes));
+  const proxy = bytecode.new_records();
+  const records = proxy.toJs();
+  proxy.destroy();
+  if (!records.length) return;
+  store = new Blob([store, ...records]);
+  await downloads.keep(BYTECODE, new Response(store));
 }
 
 async function serve(request, picture) {
