@@ -71,7 +71,7 @@ class PileWatcher:
         piles, given = [top.place for top in reading.tops if top.presence > 0], self._given
         has_hand = any(earlier.has_hand for _, earlier in self._recent)
         if given and not reading.adds_to(given.reading):
-            is_lasting = time - given.time >= _SCENERY_SECONDS and len(reading.likely) > 1
+            is_lasting = time - given.time >= _SCENERY_SECONDS and len(reading.plain) > 1
             if has_hand and is_lasting and not lattice.has_skin(reading.table.hands, arms):
                 arms, has_hand = np.zeros_like(arms), False
             if has_hand == given.has_hand:

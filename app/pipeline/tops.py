@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import product
 
 from cheney.tricks.cards import DECK
 from cheney.tricks.folding.views import CERTAIN, LIKELY, MISSED, SAME_PILE, PileView, Top
@@ -9,7 +10,7 @@ from cheney.vision.table import Frame, Sighting, Table
 from cheney.vision.track.appearance import Mask, PatchMatch
 from cheney.vision.track.lattice import Lattice, Overhead, at, is_in_view, middles, touches
 
-SAME_PLACE, _MIN_APART = 0.2, 0.62  # cells
+SAME_PLACE, _HALF_STRIP, _MIN_APART = 0.2, 0.4, 0.62  # cells
 _EVIDENCE_PER_LIKENESS, _EVEN_LIKENESS = 15.0, 0.2
 """From a likeness to log-odds: the slope, and the likeness at which the odds are even."""
 _FOUND, _FOUND_UNREAD = 6.0, 2.5
@@ -32,6 +33,11 @@ class PileReading:
         """The tops that are hardly anything but cards."""
         return PileView(self.tops).likely
 
+    @property
+    def plain(self) -> list[Top]:
+        """The tops that plainly show a face or a back."""
+        return list(filter(_is_plain, self.tops))
+
     def is_like(self, other: "PileReading") -> bool:
         """Whether the piles lie in the same places, with the same sides up."""
         ours, theirs = self.likely, other.likely
@@ -46,31 +52,72 @@ class PileReading:
 
 
 def read_piles(lattice: Lattice, table: Table, frame: Frame | None) -> PileReading:
-    """Each pile that the recogniser finds, or that looks like a card of the grid."""
+    """The piles and the arms in a frame, of which `table` is the recogniser's reading."""
     overhead = lattice.look(frame)
+    tops, bare = _find_tops(lattice, table, overhead)
+    plain = bare + [top.place for top in tops if _is_plain(top)]
+    arms = lattice.arms(table.hands, overhead, plain)
+
+    def is_part_of_arm(top: Top) -> bool:
+        return not (top.faces or _is_near(top.place, lattice.piles)) and touches(arms, [top.place])
+
+    tops = [top for top in tops if not is_part_of_arm(top)]
+    piles = lattice.piles + [top.place for top in PileView(tops).likely]
+    vague = [was for was in lattice.piles if not _is_near(was, plain)]
+    has_hand = any(at(arms, place) for place in piles) or touches(arms, vague)
+    return PileReading(table, overhead, tuple(tops), arms, has_hand)
+
+
+def _find_tops(
+    lattice: Lattice, table: Table, overhead: Overhead | None
+) -> tuple[list[Top], list[complex]]:
+    """Whatever may be a card, and those of the earlier piles' places that are plainly bare."""
     sighted = [*zip(lattice.places(middles(table.sightings)), table.sightings, strict=True)]
     places = lattice.piles + lattice.search(overhead) if overhead else []
     places += [place for place, _ in sighted if is_in_view(place)]
-    likenesses = lattice.compare(overhead, places) if overhead else [None] * len(places)
+    matches = lattice.compare(overhead, places) if overhead else [None] * len(places)
     found = [
-        _top(place, likeness, [seen for near, seen in sighted if abs(near - place) < SAME_PILE])
-        for place, likeness in zip(places, likenesses, strict=True)
+        _top(place, match, [seen for near, seen in sighted if abs(near - place) < SAME_PILE])
+        for place, match in zip(places, matches, strict=True)
         if all(abs(place - beside) > SAME_PILE for beside in lattice.bystanders)
     ]
     tops: list[Top] = []
     for top in sorted(found, key=lambda top: -top.presence):
         is_new = top.faces or not overhead or _may_be_pile(lattice, overhead, top.place)
-        is_apart = all(abs(top.place - other.place) > _MIN_APART for other in tops)
+        is_apart = not _is_near(top.place, [other.place for other in tops])
         if is_new and is_apart and top.presence > -MISSED:
-            tops.append(replace(top, presence=min(top.presence, CERTAIN)))
-    plain = [top.place for top in tops if top.faces or min(top.presence, top.face_down) >= LIKELY]
-    earlier = zip(lattice.piles, likenesses, strict=False)
-    plain += [place for place, likeness in earlier if likeness and likeness.is_bare]
-    arms = lattice.arms(table.hands, overhead, plain)
-    vague = [was for was in lattice.piles if all(abs(was - now) > _MIN_APART for now in plain)]
-    piles = lattice.piles + [top.place for top in PileView(tops).likely]
-    has_hand = any(at(arms, place) for place in piles) or touches(arms, vague)
-    return PileReading(table, overhead, tuple(tops), arms, has_hand)
+            tops.append(top)
+    tops = _with_strips_split(lattice, overhead, tops) if overhead else tops
+    tops = [replace(top, presence=min(top.presence, CERTAIN)) for top in tops]
+    earlier = zip(lattice.piles, matches, strict=False)
+    return tops, [place for place, match in earlier if match and match.is_bare]
+
+
+def _with_strips_split(lattice: Lattice, overhead: Overhead, tops: list[Top]) -> list[Top]:
+    """Two backs that touch look like a back all along, and may be found as one in their middle."""
+    for back, step in product(filter(_is_back, tops), (_HALF_STRIP, _HALF_STRIP * 1j)):
+        ends = [back.place - step, back.place + step]
+        near = [top for top in tops if _is_near(top.place, ends)]
+        if PileView(near).likely != [back] or not all(map(is_in_view, ends)):
+            continue
+        matches = zip(ends, lattice.compare(overhead, ends), strict=True)
+        halves = [_top(end, match, []) for end, match in matches]
+        if all(map(_is_back, halves)):
+            tops = [top for top in tops if top not in near] + halves
+    return tops
+
+
+def _is_plain(top: Top) -> bool:
+    return bool(top.faces) or _is_back(top)
+
+
+def _is_back(top: Top) -> bool:
+    return min(top.presence, top.face_down) >= LIKELY
+
+
+def _is_near(place: complex, others: list[complex]) -> bool:
+    """Whether a pile at this place would be one of the piles at the others."""
+    return any(abs(place - other) < _MIN_APART for other in others)
 
 
 def _is_same(one: Top, other: Top) -> bool:
@@ -83,11 +130,10 @@ def _is_same(one: Top, other: Top) -> bool:
 def _may_be_pile(lattice: Lattice, overhead: Overhead, place: complex) -> bool:
     """Whether a card lay here, or the table has changed here."""
     is_in_grid = max(abs(place.real - 1.5), abs(place.imag - 1.5)) < 2
-    had_pile = any(abs(place - was) < _MIN_APART for was in lattice.piles)
-    return is_in_grid or had_pile or bool(at(overhead.changed, place))
+    return is_in_grid or _is_near(place, lattice.piles) or bool(at(overhead.changed, place))
 
 
-def _top(place: complex, likeness: PatchMatch | None, seen: list[Sighting]) -> Top:
+def _top(place: complex, match: PatchMatch | None, seen: list[Sighting]) -> Top:
     """Weigh the recogniser's cards at a place together with the picture of it."""
     faces = {
         one.card: min(math.log(len(DECK) / max(1 - one.confidence, 1e-9)), CERTAIN)
@@ -97,17 +143,17 @@ def _top(place: complex, likeness: PatchMatch | None, seen: list[Sighting]) -> T
     has_back, has_face = (any(one.face_down is side for one in seen) for side in (True, False))
     for_back, for_face = _FOUND * has_back, _FOUND if faces else _FOUND_UNREAD * has_face
     found, face_down = max(for_back, for_face), for_back - for_face
-    if likeness is None:
+    if match is None:
         return Top(place, CERTAIN * found / _FOUND, CERTAIN * face_down / _FOUND, faces)
     # Being unlike the table, or like a face that the recogniser did not find, does not make a card:
     # an arm is so too. But neither is it evidence of bare table.
-    back, face = _evidence(likeness.back), _evidence(likeness.face)
-    for_card = max(back, face - _FOUND * (not seen)) - _EVIDENCE_PER_LIKENESS * likeness.strange
+    back, face = _evidence(match.back), _evidence(match.face)
+    for_card = max(back, face - _FOUND * (not seen)) - _EVIDENCE_PER_LIKENESS * match.strange
     presence = found + max(for_card, min(max(back, face), 0))
     if faces:
-        presence = CERTAIN + max(likeness.back, likeness.face, 0)
+        presence = CERTAIN + max(match.back, match.face, 0)
     # Glare makes a back look like a face, but nothing makes a face look like a back.
-    face_down += max(_evidence(likeness.back - likeness.face), _FOUND - CERTAIN)
+    face_down += max(_evidence(match.back - match.face), _FOUND - CERTAIN)
     return Top(place, presence, min(face_down, CERTAIN), faces)
 
 

@@ -11,11 +11,13 @@ import pytest
 from cheney.demo import scenes
 from cheney.pipeline import Pipeline
 from cheney.pipeline.snapshot import Tracking
+from cheney.pipeline.tops import read_piles
 from cheney.round import Round
 from cheney.round.prompter import cue_for
 from cheney.tricks.folding.grid import ACES, CELLS
 from cheney.vision.sources.shots import Shot, SourceState
 from cheney.vision.table import Table, View
+from cheney.vision.track.lattice import Lattice
 from cheney.vision.track.settle import Settled
 from tests.builders import dealt, folded
 
@@ -97,3 +99,20 @@ def test_a_sleeve_over_one_of_the_last_two_piles_is_not_bare_table(camera, colou
 
 def test_an_arm_that_rests_beside_the_piles_does_not_hold_back_the_way_up(camera):
     assert camera.show(camera.with_arm(picture(ONE), 2, 0)).turn_over == TURN_OVER
+
+
+def test_two_plain_backs_that_touch_are_two_piles(recogniser):
+    table = recogniser.see(picture(GRID), View())
+
+    def painted(outlines):
+        frame = picture({}).copy()
+        for outline, is_back in outlines:
+            cv2.fillConvexPoly(frame, np.int32(outline), (60, 40, 190) if is_back else (240,) * 3)
+        return frame
+
+    lattice = Lattice(table, painted((seen.outline, seen.face_down) for seen in table.sightings))
+    upper, lower = (np.array(table.grid[row][1].outline) for row in (1, 2))
+    step = lower.mean(axis=0) - upper.mean(axis=0)
+    frame = painted((upper + share * step, True) for share in (0.35, 1.2))
+    rows = sorted(top.place.imag for top in read_piles(lattice, Table(), frame).likely)
+    assert rows == pytest.approx([1.35, 2.2], abs=0.25)
