@@ -12,6 +12,18 @@ import { WHOLE } from "./lens.js";
 
 const canCopy = "VideoFrame" in globalThis && "rotation" in VideoFrame.prototype;
 
+/** A browser that cannot convert a frame's pixels never reads the option, and gives no error. */
+function convertsFormats(frame) {
+  let isRead = false;
+  frame.allocationSize({
+    get format() {
+      isRead = true;
+      return "RGBA";
+    },
+  });
+  return isRead;
+}
+
 const newContext = () =>
   document.createElement("canvas").getContext("2d", { willReadFrequently: true });
 
@@ -71,8 +83,7 @@ export function frameGrabber(video) {
     const frame = new VideoFrame(video);
     try {
       const { width, height } = frame.visibleRect;
-      // A browser that cannot convert to RGBA ignores the format.
-      if (frame.allocationSize({ format: "RGBA" }) !== 4 * width * height) return null;
+      if (!convertsFormats(frame)) return null;
       await frame.copyTo(resizePicture(stored, width, height).data, { format: "RGBA" });
       const isPlain = crop === WHOLE && !frame.rotation && !frame.flip;
       return isPlain ? stored : cropUpright(stored, frame, crop, upright);
