@@ -124,10 +124,6 @@ def blur(src: Array, ksize: Size) -> Array:
     return _made("blur", src, _OUT, _size(ksize))
 
 
-def getRectSubPix(image: Array, patchSize: Size, center: Sequence[float]) -> Array:
-    return _made("getRectSubPix", image, _size(patchSize), _point(center), _OUT)
-
-
 def dilate(src: Array, kernel: Array) -> Array:
     return _made("dilate", src, _OUT, kernel)
 
