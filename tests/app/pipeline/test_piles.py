@@ -101,18 +101,20 @@ def test_an_arm_that_rests_beside_the_piles_does_not_hold_back_the_way_up(camera
     assert camera.show(camera.with_arm(picture(ONE), 2, 0)).turn_over == TURN_OVER
 
 
-def test_two_plain_backs_that_touch_are_two_piles(recogniser):
+def test_two_plain_backs_that_touch_are_two_piles_though_the_recogniser_finds_one(recogniser):
     table = recogniser.see(picture(GRID), View())
 
     def painted(outlines):
         frame = picture({}).copy()
         for outline, is_back in outlines:
-            cv2.fillConvexPoly(frame, np.int32(outline), (60, 40, 190) if is_back else (240,) * 3)
+            wide = outline + 0.12 * (outline - np.mean(outline, axis=0))
+            cv2.fillConvexPoly(frame, np.int32(wide), (60, 40, 190) if is_back else (240,) * 3)
         return frame
 
     lattice = Lattice(table, painted((seen.outline, seen.face_down) for seen in table.sightings))
     upper, lower = (np.array(table.grid[row][1].outline) for row in (1, 2))
     step = lower.mean(axis=0) - upper.mean(axis=0)
-    frame = painted((upper + share * step, True) for share in (0.35, 1.2))
-    rows = sorted(top.place.imag for top in read_piles(lattice, Table(), frame).likely)
-    assert rows == pytest.approx([1.35, 2.2], abs=0.25)
+    frame = painted((upper + share * step, True) for share in (0.5, 1.5))
+    middle = replace(table.grid[1][1], card=None, face_down=True, outline=lower)
+    rows = sorted(top.place.imag for top in read_piles(lattice, Table((middle,)), frame).likely)
+    assert rows == pytest.approx([1.5, 2.5], abs=0.25)
