@@ -2,6 +2,9 @@
 
 import math
 from dataclasses import replace
+from itertools import chain
+
+import numpy as np
 
 from cheney.pipeline.deal import Deal, Milestone
 from cheney.pipeline.open_deals import OpenDeals
@@ -14,6 +17,8 @@ from cheney.vision.detect.read import CARDS
 from cheney.vision.table import CAMERA_DOUBTS, SURE_HAND, Doubt, Sighting, Table
 from cheney.vision.track.evidence import odds_of
 from cheney.vision.track.settle import Settled
+from cheney.vision.track.states import with_doubt
+from cheney.vision.track.tracks import diagonal
 
 MENDED_CELLS = 4
 """A grid that comes back with no more cells changed than this is the same grid."""
@@ -37,6 +42,23 @@ def sure_of_group(table: Table, group: Group, before: Table | None) -> Table:
 
     is_sure = math.prod(map(chance_of_side, table.faces)) >= SURE_HAND
     return replace(table, doubts=()) if is_sure else table
+
+
+def with_hands_noted(table: Table, grid: Table | None) -> Table:
+    """The table, in doubt if a hand lies where the last whole `grid` had a face and it has a back.
+
+    A hand on a face can pass for a back.
+    """
+    if not (grid and grid.grid and table.grid) or table.hands is None:
+        return table
+    if not set(table.cards) < set(grid.cards):  # it is another grid, or its rows were turned
+        return table
+    for now, was in zip(chain(*table.grid), chain(*grid.grid), strict=True):
+        if now and was and now.face_down and not was.face_down:
+            distances = np.linalg.norm(table.hands - np.mean(now.outline, axis=0), axis=1)
+            if (distances < diagonal(now) / 4).any():
+                return with_doubt(table, Doubt.COVERED)
+    return table
 
 
 class GridFollower:

@@ -48,7 +48,8 @@ class PileWatcher:
         if _is_whole(table):
             self._recent.clear()
             self._given = None
-            if settled and _is_whole(settled.table) and self._is_better(table, tracking):
+            stands = settled and _is_whole(settled.table) and not settled.table.doubts
+            if stands and self._is_better(table, tracking):
                 self._lattice = Lattice(table, frame)
             return None
         if not (self._lattice and is_folding) or tracking.trouble:

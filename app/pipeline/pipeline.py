@@ -7,7 +7,7 @@ from typing import Any
 
 from cheney.pipeline import commands
 from cheney.pipeline.deals import DealFinder
-from cheney.pipeline.grids import sure_of_group
+from cheney.pipeline.grids import sure_of_group, with_hands_noted
 from cheney.pipeline.lines import Line, LineWriter
 from cheney.pipeline.order import RowOrder, Seating
 from cheney.pipeline.piles import PileWatcher
@@ -45,6 +45,8 @@ class Pipeline:
         """The last step, before its rows were put in order."""
         self._handling = Handling.TABLE
         self._paused = False
+        self._grid: Table | None = None
+        """The last whole grid that was not in doubt."""
         self.snapshot = Snapshot()
         self.send(commands.SetHandling(handling))
 
@@ -189,8 +191,10 @@ class Pipeline:
     def _ordered(self, state: Settled | None) -> Settled | None:
         if state is None:
             return None
-        last = self.snapshot.settled
-        table = sure_of_group(state.table, self._first.group, last.table if last else None)
+        table = sure_of_group(state.table, self._first.group, self._grid)
+        table = with_hands_noted(table, self._grid)
+        if table.grid and all(map(all, table.grid)) and not table.doubts:
+            self._grid = table
         return replace(state, table=self._order.ordered(table))
 
     def _publish(self, tracking: Tracking) -> Snapshot:

@@ -142,13 +142,15 @@ class FoldingAct:
         """Whether a hand or a row has come that cannot be the tops of the piles.
 
         Cards from outside the group lie face up on every second pile at most, and no fold leaves
-        five piles.
+        five piles, though three untidy ones may show five faces.
         """
         whole = has_row(table, trick) or len(table.faces) == trick.hand_size
         if table.grid or not (whole and is_clear(table)):
             return False
         outsiders, piles = len(strangers(table.cards, self.guide.group)), len(table.sightings)
-        if (self.cleared and table.face_down < 2) or len(table.faces) == piles == 5:
+        may_be_untidy = self.folded and not self.is_lost and len(self.guide.cells) >= 3
+        is_five = len(table.faces) == piles == 5 and not may_be_untidy
+        if (self.cleared and table.face_down < 2) or is_five:
             return outsiders > 0
         return (self.unfolded or self.guide.step == "reveal") and outsiders > (piles + 1) // 2
 

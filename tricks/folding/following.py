@@ -141,6 +141,9 @@ class Follower:
         fitter = ViewFitter(view, places, self._allows)
         least = worst = _MAX_COST + _MAX_COST_PER_PILE * likely
         best: dict[object, FoldHistory] = {}
+        # A fold may lay a pile on a cell that had been emptied.
+        drift = places[0] - place_of(next(iter(self.histories[0].places)))
+        hidden = max(hidden, sum(view.is_hidden(place_of(cell) + drift) for cell in CELLS))
         candidates = self._candidates(likely, len(view.tops) + hidden, not view.has_hand)
         for history in sorted(candidates, key=lambda history: abs(len(history.piles) - likely)):
             key = history.folds, frozenset(history.piles.items())

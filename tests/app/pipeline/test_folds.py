@@ -145,3 +145,28 @@ def test_no_way_up_is_cued_while_the_last_fold_may_have_been_a_slide():
     snapshot = player.lay(*views, Table((replace(last.sightings[0], face_down=False),)))
     assert snapshot.outcome.progress.one_pile and snapshot.outcome.progress.turn_over is None
     assert "Peek first" in cue_for(snapshot.round).detail
+
+
+def test_a_hand_on_a_face_is_not_a_reversed_card():
+    player, table = started(), grid(good_grid())
+    face = table.faces[0]
+    back = replace(face, card=None, face_down=True)
+    turned = map_cards(table, lambda seen: back if seen is face else seen)
+    covered = Settled(replace(turned, hands=np.array([face.anchor])), 4)
+    snapshot = player.pipeline.take(Tracking(settled=covered, issued=covered, time=4))
+    assert snapshot.outcome.reason and not snapshot.round.folding.fault
+    bare = player.pipeline.take(Tracking(settled=Settled(turned, 4), time=5))
+    assert not bare.line.outcome.judgement.consistent
+
+
+def test_untidy_piles_that_show_five_faces_are_not_a_hand():
+    def shows_four_faces(seed):
+        piles = folded(dealt(seed), "top2 top")[-1]
+        return all(pile[0].face_up for pile in piles.values()) and piles[3, 0][1].face_up
+
+    seed = next(filter(shows_four_faces, range(999)))
+    views = folded(dealt(seed), "top2 top")
+    player, table = started(seed=seed), piles_table(views[-1])
+    peeping = replace(table.sightings[0], card=views[-1][3, 0][1].card)
+    player.lay(piles_table(views[0]), Table((*table.sightings, peeping)))
+    assert [answer["act"] for answer in answers(player)] == 3 * ["folding"]
