@@ -122,12 +122,17 @@ class Background:
 
 
 def is_upheaval(before: Frame, after: Frame) -> bool:
-    """Whether most of the picture has changed, as when a camera is covered or carried."""
+    """Whether most of the picture has changed, or of one edge, as when a camera is carried.
+
+    A blank table looks the same from everywhere, so only the room beyond it may show a move.
+    """
     if before.shape != after.shape:
         return True
     step = max(1, max(before.shape) // SIDE)
     difference = np.abs(before[::step, ::step].astype(int) - after[::step, ::step]).max(axis=2)
-    return bool((difference > _UPHEAVAL).mean() > 0.5)
+    changed = difference > _UPHEAVAL
+    edges = changed[0], changed[-1], changed[:, 0], changed[:, -1]
+    return bool(changed.mean() > 0.5 or max(edge.mean() for edge in edges) > 2 / 3)
 
 
 def _compare_tiles(before: Sequence[Layer], after: Sequence[Layer]) -> Likeness:

@@ -7,7 +7,7 @@ import pytest
 from benchmarks.filming import noisy
 from benchmarks.studio import Studio, Tableau
 from cheney.demo.scenes import Arm, row, scene
-from cheney.vision.background import Background, Likeness
+from cheney.vision.background import Background, Likeness, is_upheaval
 from datasets.scenes.pinhole import POSES
 from tests.vision.staging import table_of
 
@@ -54,3 +54,12 @@ def test_a_camera_is_known_after_a_restart_but_not_from_another_side(name):
 def test_a_blank_picture_decides_nothing():
     blank = Background.of(np.full((90, 160, 3), 90, np.uint8), ())
     assert blank.compare(blank) is Likeness.UNDECIDED
+
+
+@pytest.mark.parametrize("quarters", range(4))
+def test_another_room_beyond_a_blank_table_is_an_upheaval_but_an_arm_is_not(quarters):
+    bare, arm = scene([], SIZE), scene(row("3S KD 7C AH"), SIZE, arm=Arm(0.2, 0.1))
+    carried = bare.copy()
+    carried[:30] = (200, 90, 160)
+    bare, arm, carried = (np.rot90(frame, quarters) for frame in (bare, arm, carried))
+    assert is_upheaval(bare, carried) and not is_upheaval(bare, arm)
