@@ -62,7 +62,7 @@ def drafting(path: Path) -> Iterator[Path]:
             with suppress(OSError):  # some network disks have no locks
                 _claim(held)
             yield draft
-        _replace(path, draft)
+        put_in_place(path, draft)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
@@ -70,8 +70,8 @@ def drafting(path: Path) -> Iterator[Path]:
             draft.unlink()
 
 
-def _replace(path: Path, draft: Path) -> None:
-    """Windows refuses to rename while a virus scanner or a reader has either file open."""
+def put_in_place(path: Path, draft: Path) -> None:
+    """Rename a draft. Windows refuses while a virus scanner or a reader has a file open."""
     for delay in _RETRY_DELAYS if sys.platform == "win32" else ():
         with suppress(PermissionError):
             draft.replace(path)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from cheney.storage.home import drafting, home, write_atomically
+from cheney.storage.home import drafting, home, put_in_place, write_atomically
 from cheney.vision.sources.inputs import FileError
 
 _HEAD_BYTES = 4096
@@ -81,7 +81,7 @@ def drafting_folder(path: Path) -> Iterator[Path]:
         yield draft
         if target.exists():
             target.rmdir()
-        draft.rename(target)
+        put_in_place(target, draft)
     except OSError as error:
         raise FileError(path, error) from None
     finally:
