@@ -69,6 +69,7 @@ RULES = (
     Rule("assemble.missing._stray_face", lambda line, maps, picture: None),
     Rule("assemble.missing._next_index_is_hidden", lambda line, maps, picture: None),
     Rule("assemble.missing._end_is_covered"),
+    Rule("assemble.missing._unlike_table", lambda points, line, picture: 1),
     Rule("assemble.missing._side_is_covered"),
     Rule("assemble.missing._has_a_lid"),
     Rule("assemble.missing._has_gap"),

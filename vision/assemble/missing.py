@@ -157,22 +157,46 @@ def _goes_on_above(end: Shape, index: Shape, picture: Pyramid) -> bool:
 
 
 def _end_is_covered(line: _Line, maps: CheckerMaps, survey: Survey) -> bool:
-    """Whether a hand or an object lies where one more card would. Either network may see it."""
+    """Whether a hand or an object lies where one more card would.
+
+    Either network may see it, and they are believed more where the place is unlike the table.
+    """
     for slot in line.slots:
         points = slot.points()
         points = points[bare(points, line.cards, 0.03)]
         seen = points[survey.picture.holds(points)]
         if len(seen) > max(3, 0.3 * len(points)):
             things, hands = maps.at(shapes.THING, seen), _hand_odds(survey.look, seen)
-            if np.max([things, hands, things + hands], axis=0).mean() > _COVERED:
+            odds = np.max([things, hands, things + hands], axis=0).mean()
+            if odds + math.log(_unlike_table(seen, line, survey.picture)) > _COVERED:
                 return True
     return False
 
 
+def _unlike_table(points: Points, line: _Line, picture: Pyramid) -> float:
+    """How many times as far their colours are from the table's beside the row, as its own are."""
+    beside = _rims(line, 1.3)
+    beside = beside[picture.holds(beside)]
+    if len(beside) < len(_RIM_ACROSS):
+        return 1
+    colours = picture.colours(np.append(beside, points)[None], 16 / line.cards[0].height)[0]
+    logs = np.log(colours + 12.0)
+    looks = logs + 2 * (logs - logs.mean(axis=1, keepdims=True))  # a shadow keeps the tint
+    apart = np.sort(np.linalg.norm(looks[:, None] - looks[: len(beside)], axis=2), axis=1)
+    own, theirs = np.split(apart[:, len(beside) // 7], [len(beside)])
+    return max(float(np.median(theirs) / (np.quantile(own, 0.75) + 0.04)), 1)
+
+
+def _rims(line: _Line, out: float = 1) -> Points:
+    """Lines of points along the top and the foot of the row."""
+    along = _RIM_ALONG * out
+    rims = [s.middle + s.up * (_RIM_ACROSS * s.width + along * s.height) for s in line.cards]
+    return np.hstack(rims).ravel()
+
+
 def _side_is_covered(line: _Line, maps: CheckerMaps, survey: Survey) -> bool:
     """Whether an arm or an object touches the row from above or below: it may lie on a card."""
-    rims = [s.middle + s.up * (_RIM_ACROSS * s.width + _RIM_ALONG * s.height) for s in line.cards]
-    points = np.hstack(rims).ravel()
+    points = _rims(line)
     odds = maps.at(shapes.THING, points) + _hand_odds(survey.look, points)
     sides = np.where(survey.picture.holds(points), odds, -1).reshape(2, 2, -1).mean(axis=1)
     return bool(sliding_window_view(sides, _WRIST, 1).mean(axis=2).max() > 0)

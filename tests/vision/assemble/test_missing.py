@@ -150,3 +150,9 @@ def test_a_fan_opened_wide_about_its_feet_is_in_order(recogniser, angle):
         for placed, turn in zip(fan(HAND), turns, strict=True)
     ]
     assert spell(seen.card for seen in recogniser.see(scene(layout)).row) == HAND
+
+
+@pytest.mark.parametrize("seed", [800_015, 800_098])
+def test_a_note_that_is_plainly_not_the_table_may_lie_on_a_fifth_card(recogniser, art, seed):
+    table = lidded(Art(art, kept_out=True), Lettering(Art(art)), seed)
+    assert table.verdict(recogniser.see(table.staged.picture)) == "declined"
