@@ -21,7 +21,8 @@ def with_held(lying: Assembly, held: list[Laid], plane: Plane) -> Assembly:
     """The cards in the plane, and those held above it, which are given in pixels.
 
     Seen from above the plane, a held card is a smear: what was made of that is dropped.
-    Another card that was read surely there is kept, for without it five could pass for four.
+    But nothing is held over another card that reads surely. It is one of that card's fan, which
+    the view from above reads better.
     """
     named = [card for card in lying.cards if card.card]
     whole = [card.shape.height for card in named if card.ends]
@@ -29,12 +30,12 @@ def with_held(lying: Assembly, held: list[Laid], plane: Plane) -> Assembly:
     in_plane = {card.card for card in named if card.shape.height < _MAX_LYING_HEIGHT * usual}
     held = [card for card in held if card.card not in in_plane]
 
-    def is_smear(card: Laid) -> bool:
-        (middle,) = map_each(plane.to_pixels, card.shape.middle)
-        over = [other.card for other in held if other.shape.holds(middle)]
-        return bool(over) and (card.card in over or card.confidence < SURE_HAND)
+    def is_under(card: Laid, other: Laid) -> bool:
+        return other.shape.holds(*map_each(plane.to_pixels, card.shape.middle))
 
-    cards = [card for card in lying.cards if not is_smear(card)]
+    sure = [card for card in named if card.confidence > SURE_HAND]
+    held = [h for h in held if not any(c.card != h.card and is_under(c, h) for c in sure)]
+    cards = [card for card in lying.cards if not any(is_under(card, other) for other in held)]
     names = {card.card for card in cards} - {None}
     for card in held:
         flat = replace(card, shape=moved_shape(card.shape, plane.to_flat), readings=(), held=card)

@@ -176,3 +176,5 @@ def test_a_card_taken_for_held_up_does_not_wipe_out_the_fan_under_it():
     fan = assemble([corner(200 + 25 * n, {c: 1}, score=0.95) for n, c in enumerate(names)], [])
     (ace,) = (card for card in fan.cards if str(card.card) == "AC")
     assert named(with_held(fan, [ace], LEVEL)) == names
+    misread = replace(ace, card=CARDS[NAMES.index("4H")])
+    assert named(with_held(fan, [misread], LEVEL)) == names
