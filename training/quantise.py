@@ -38,6 +38,7 @@ def quantise(path: Path, batches: Iterable[Image]) -> None:
     model = onnx.load(path)
     _keep_bytes(model.graph)
     _replace_input_cast(model.graph)
+    _replace_range_casts(model.graph)
     onnx.save(model, path)
 
 
@@ -63,3 +64,14 @@ def _replace_input_cast(graph: onnx.GraphProto) -> None:
         if node.op_type == "Cast" and node.input[0] in transposed:
             graph.initializer.append(numpy_helper.from_array(np.array(1, np.float32), "one"))
             node.CopyFrom(helper.make_node("DequantizeLinear", [*node.input, "one"], node.output))
+
+
+def _replace_range_casts(graph: onnx.GraphProto) -> None:
+    """Look each cell's number up in a table of floats, for the same reason."""
+    ranges = {node.output[0] for node in graph.node if node.op_type == "Range"}
+    casts = [node for node in graph.node if node.op_type == "Cast" and node.input[0] in ranges]
+    if casts:
+        cells = np.arange(512, dtype=np.float32)  # enough for a side of 8,192 pixels
+        graph.initializer.append(numpy_helper.from_array(cells, "cells"))
+    for node in casts:
+        node.CopyFrom(helper.make_node("Gather", ["cells", node.input[0]], node.output))
