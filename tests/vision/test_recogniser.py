@@ -159,6 +159,14 @@ def test_backs_of_a_grid_that_the_locator_missed_are_found_by_likeness(recognise
     assert len(with_lookalikes(faces, survey.picture, survey.look).cards) == 15
 
 
+def test_more_faces_than_a_hand_need_no_sign_of_their_backs_from_the_locator(recogniser):
+    survey = recogniser.survey(scene(grid(good_grid(1)), (1920, 1080)))
+    faces = Assembly([card for card in survey.cards if card.card], [])
+    blind = replace(survey.look, surface=np.full_like(survey.look.surface, -9), wider=None)
+    assert len(faces.cards) >= 8
+    assert len(with_lookalikes(faces, survey.picture, blind).cards) == 16
+
+
 def test_an_empty_cell_that_the_locator_took_for_a_back_is_empty(recogniser):
     layout = grid(good_grid(1))
     gone = next(placed for placed in layout if placed.card is None)

@@ -18,7 +18,7 @@ from cheney.vision.pyramid import Pyramid
 
 Cell = tuple[int, ...]
 
-_SIDE, _MIN_FACES, _MIN_CARDS = 4, 4, 10
+_SIDE, _MIN_FACES, _MORE_THAN_A_HAND, _MIN_CARDS = 4, 4, 8, 10
 _PITCHES, _SKEWS = np.linspace(0.95, 1.8, 22), np.linspace(-0.2, 0.2, 7)
 """From one cell to the next, in cards; and how far a line of cells may run off square."""
 _CELL_TOLERANCE = 0.3
@@ -69,7 +69,10 @@ def with_lookalikes(assembly: Assembly, picture: Pyramid, look: Look) -> Assembl
         return assembly
     grid = min(grids, key=lambda grid: _apart(grid, grid, looks).mean())
     down = _backs_in(grid, looks, found)
-    if len(faces) + len(down) < _MIN_CARDS or _is_bare([places[cell] for cell in down], look):
+    could_be_a_hand = len(faces) + sum(cell in found for cell in down) < _MORE_THAN_A_HAND
+    if len(faces) + len(down) < _MIN_CARDS or (
+        could_be_a_hand and _is_bare([places[cell] for cell in down], look)
+    ):
         return assembly
 
     laid = [Laid(places[cell], None, 0.9, True, presence=0.9) for cell in down]
