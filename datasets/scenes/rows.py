@@ -336,7 +336,7 @@ def _cast_shadow(picture: Image, onto: Image, light: Image, depth: float, chance
 
 def _squash(chance: Chance) -> Image:
     across = chance.scale(0.8, 2.4)
-    shares = np.array([across, min(across, chance.scale(0.33, 2.2))])
+    shares = np.array([across, min(across, chance.scale(0.45, 2.4))])
     return shares[::-1] if chance.odds(0.1) else shares
 
 
