@@ -4,6 +4,7 @@ from typing import Final
 
 # The locator takes blue-green-red pixels from 0 to 255, with sides that are multiples of 32.
 LOCATOR_STEP: Final = 32
+LOCATOR_MAX_SIDE: Final = 8192
 FACE, BACK = 0, 1
 """The classes of its oriented boxes. Two backs that nearly coincide share one box."""
 

@@ -8,6 +8,7 @@ import onnx
 from onnx import helper, numpy_helper
 from onnxruntime.quantization import QuantFormat, QuantType, quantize_static
 
+from cheney.models.shapes import LOCATOR_MAX_SIDE
 from datasets.chance import Image
 
 
@@ -71,7 +72,7 @@ def _replace_range_casts(graph: onnx.GraphProto) -> None:
     ranges = {node.output[0] for node in graph.node if node.op_type == "Range"}
     casts = [node for node in graph.node if node.op_type == "Cast" and node.input[0] in ranges]
     if casts:
-        cells = np.arange(512, dtype=np.float32)  # enough for a side of 8,192 pixels
+        cells = np.arange(LOCATOR_MAX_SIDE // 16, dtype=np.float32)  # at the boxes' finer stride
         graph.initializer.append(numpy_helper.from_array(cells, "cells"))
     for node in casts:
         node.CopyFrom(helper.make_node("Gather", ["cells", node.input[0]], node.output))

@@ -164,7 +164,9 @@ def moved_shape(shape: Shape, homography: Vector) -> Shape:
 
 
 def locate(network: RunNetwork, pyramid: Pyramid, region: Region, zoom: float) -> Look:
-    """Look at a region of the picture, magnified by `zoom`."""
+    """Look at a region of the picture, magnified by `zoom` or as far as the locator allows."""
+    longest = max(region[2] - region[0], region[3] - region[1])
+    zoom = min(zoom, (shapes.LOCATOR_MAX_SIDE - shapes.LOCATOR_STEP) / longest)
     pixels, origin = _view(pyramid, region, zoom)
     padding = [-side % shapes.LOCATOR_STEP for side in pixels.shape[:2]]
     padded = cv2.copyMakeBorder(pixels, 0, padding[0], 0, padding[1], cv2.BORDER_CONSTANT)

@@ -24,6 +24,11 @@ def test_a_lone_card_of_any_size_is_one_card(recogniser, height):
     assert (back.face_down, len(back.sightings)) == (1, 1)
 
 
+@pytest.mark.parametrize("sides", [(40, 30_000), (30_000, 40)])
+def test_a_strip_longer_than_the_locator_takes_is_looked_at_from_further_off(recogniser, sides):
+    assert recogniser.see(np.full((*sides, 3), 90, np.uint8)).sightings == ()
+
+
 def test_a_back_that_the_closer_look_misses_is_kept_with_less_belief(monkeypatch):
     layout = [*side_by_side("3S KD 7C"), replace(at("AH", 144), card=None)]
     locate = looking.locate
