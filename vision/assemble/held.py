@@ -31,7 +31,7 @@ def with_held(lying: Assembly, held: list[Laid], plane: Plane) -> Assembly:
     held = [card for card in held if card.card not in in_plane]
 
     def is_under(card: Laid, other: Laid) -> bool:
-        return other.shape.holds(*map_each(plane.to_pixels, card.shape.middle))
+        return other.shape.holds(map_each(plane.to_pixels, card.shape.middle)[0])
 
     sure = [card for card in named if card.confidence > SURE_HAND]
     held = [h for h in held if not any(c.card != h.card and is_under(c, h) for c in sure)]
