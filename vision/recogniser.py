@@ -14,6 +14,7 @@ from cheney.models.networks import Networks
 from cheney.vision.assemble.arrange import lay_out, table_of
 from cheney.vision.assemble.candidates import propose
 from cheney.vision.assemble.cards import Assembly, assemble
+from cheney.vision.assemble.guards import discounted
 from cheney.vision.assemble.held import with_held, without_reflections
 from cheney.vision.assemble.inspection import vetted
 from cheney.vision.assemble.lookalikes import with_lookalikes
@@ -83,7 +84,7 @@ class Recogniser:
         flat = pyramid.through(look.plane)
         with self._timed("assemble"):
             cards = outlined(without_reflections(assembly.cards, flat), flat)
-            cards = vetted(self._networks.checker, flat, cards)
+            cards = discounted(vetted(self._networks.checker, flat, cards), look)
         if sum(card.card is not None for card in cards) > 1:  # one card is too little for a plane
             hint = Hint(look.plane, card_height(look), size)
         return Survey(cards, look, flat, replace(hint, dutch=dutch))

@@ -1,6 +1,7 @@
 """Reasons to give no answer of any kind."""
 
 import math
+from dataclasses import replace
 from statistics import median
 
 import numpy as np
@@ -60,6 +61,15 @@ def vantage_of(cards: list[Laid], look: Look) -> Vantage | None:
         height * stretches(look.plane.to_pixels, middle)[1],
         median(abs(top - foot) for top, foot, _ in marks),
     )
+
+
+def discounted(cards: list[Laid], look: Look) -> list[Laid]:
+    """The cards, believed less if they have too few pixels: the reader is overconfident there."""
+    vantage = vantage_of(cards, look)
+    if not vantage or vantage.card >= SHORTEST_CARD:
+        return cards
+    power = (SHORTEST_CARD / vantage.card) ** 2
+    return [replace(c, confidence=c.confidence**power) if c.card else c for c in cards]
 
 
 def is_grey(frame: Frame) -> bool:

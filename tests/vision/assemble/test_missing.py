@@ -156,3 +156,9 @@ def test_a_fan_opened_wide_about_its_feet_is_in_order(recogniser, angle):
 def test_a_note_that_is_plainly_not_the_table_may_lie_on_a_fifth_card(recogniser, art, seed):
     table = lidded(Art(art, kept_out=True), Lettering(Art(art)), seed)
     assert table.verdict(recogniser.see(table.staged.picture)) == "declined"
+
+
+@pytest.mark.parametrize("seed", [900_914, 903_379])
+def test_a_fair_reading_of_too_few_pixels_gives_no_wrong_answer(recogniser, art, seed):
+    far = trial(Art(art, kept_out=True), seed)
+    assert far.verdict(recogniser.see(far.staged.picture)) != "wrong"
