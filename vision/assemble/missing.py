@@ -31,6 +31,8 @@ _COVERED, _LID = -1.2, -1.0
 """Mean log-odds of a hand or an object: over a further card's place, and over a supposed back."""
 _STRAY_IN_ROW, _STRAY_IN_FAN, _TRACE = 1.0, 0.0, -1.5
 """Log-odds from which an unread face shows. The last suffices where its index would be hidden."""
+_FAINT_TRACE = -2.5
+"""The same, where a finger or an arm lies on that very place."""
 _TELLING_SHARE = 0.06
 """The share of a card that the checker needs in view."""
 _RIM_ACROSS, _RIM_ALONG = np.linspace(-0.4, 0.4, 5) * 1j, np.c_[[0.56, 0.66, -0.56, -0.66]]
@@ -142,7 +144,7 @@ def _next_index_is_hidden(line: _Line, maps: CheckerMaps, picture: Pyramid) -> D
         clear &= maps.at(shapes.THING, points) < 0
         on_the_fan = any(card.holds(index.middle) for card in line.cards)
         behind = not off and _goes_on_above(end, index, picture)
-        traced = maps.at(shapes.STRAY, points).max() > _TRACE
+        traced = maps.at(shapes.STRAY, points).max() > (_TRACE if off or behind else _FAINT_TRACE)
         if traced or (on_the_fan and not off) or (share(clear) < _TELLING_SHARE and not behind):
             return Doubt.OFF_PICTURE if off else Doubt.COVERED
     return None

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.held import held
 from benchmarks.lids import lidded
 from benchmarks.poses import trial
 from cheney.demo.scenes import FELT, Arm, fan, row, scene
@@ -162,3 +163,9 @@ def test_a_note_that_is_plainly_not_the_table_may_lie_on_a_fifth_card(recogniser
 def test_a_fair_reading_of_too_few_pixels_gives_no_wrong_answer(recogniser, art, seed):
     far = trial(Art(art, kept_out=True), seed)
     assert far.verdict(recogniser.see(far.staged.picture)) != "wrong"
+
+
+@pytest.mark.parametrize("seed", [1034, 1070, 1424])
+def test_a_finger_on_the_first_index_of_five_leaves_no_fan_of_four(recogniser, art, seed):
+    crossed = held(Art(art, kept_out=True), seed)
+    assert crossed.verdict(recogniser.see(crossed.staged.picture)) == "declined"
