@@ -6,7 +6,7 @@ from benchmarks.accuracy import loaded, score
 from benchmarks.cases import photo_case
 from benchmarks.drawn import drawn_scenes
 from benchmarks.fans import turned_fans
-from benchmarks.material import dev_photos, hard_photos, kept_out_photos
+from benchmarks.material import dev_photos, hard_photos, kept_out_photos, more_photos
 from tests.manual import DOCS
 
 
@@ -47,6 +47,10 @@ def test_dev_photos(recogniser, photos):
 
 def test_hard_photos(recogniser, photos):
     assert_scores_as_stated(recogniser, loaded(hard_photos(photos)), "Hard")
+
+
+def test_more_photos(recogniser, photos):
+    assert_scores_as_stated(recogniser, loaded(more_photos(photos)), "More")
 
 
 def test_no_real_fan_is_answered_wrongly_or_put_out_of_order(recogniser, photos):
