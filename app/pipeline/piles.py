@@ -45,10 +45,10 @@ class PileWatcher:
         """Take the next step, and give the piles if they are at rest and show something new."""
         time, table, settled = tracking.time, tracking.current, tracking.settled
         frame = tracking.read_from.frame if tracking.read_from else None
-        if _is_whole(table):
+        if is_whole_grid(table):
             self._recent.clear()
             self._given = None
-            stands = settled and _is_whole(settled.table) and not settled.table.doubts
+            stands = settled and is_whole_grid(settled.table) and not settled.table.doubts
             if stands and self._is_better(table, tracking):
                 self._lattice = Lattice(table, frame)
             return None
@@ -95,7 +95,8 @@ class PileWatcher:
         return has_moved or _hand_points(now) < _hand_points(was) - _STRAY_HAND_POINTS
 
 
-def _is_whole(table: Table) -> bool:
+def is_whole_grid(table: Table) -> bool:
+    """Whether the table is a grid with a card in every cell."""
     return bool(table.grid and all(map(all, table.grid)))
 
 

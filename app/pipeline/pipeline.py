@@ -10,7 +10,7 @@ from cheney.pipeline.deals import DealFinder
 from cheney.pipeline.grids import sure_of_group, with_hands_noted
 from cheney.pipeline.lines import Line, LineWriter
 from cheney.pipeline.order import RowOrder, Seating
-from cheney.pipeline.piles import PileWatcher
+from cheney.pipeline.piles import PileWatcher, is_whole_grid
 from cheney.pipeline.snapshot import Snapshot, Tracking
 from cheney.round import Act, Handling, Round
 from cheney.round.events import Intake, Recast, TrickChosen, from_camera
@@ -193,7 +193,7 @@ class Pipeline:
             return None
         table = sure_of_group(state.table, self._first.group, self._grid)
         table = with_hands_noted(table, self._grid)
-        if table.grid and all(map(all, table.grid)) and not table.doubts:
+        if is_whole_grid(table) and not table.doubts:
             self._grid = table
         return replace(state, table=self._order.ordered(table))
 

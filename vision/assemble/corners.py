@@ -130,8 +130,7 @@ def _fit(readings: list[IndexReading]) -> Vector:
     sides = ((centres - middles) / ups).imag > 0
     one_corner |= same_way_up & (sides[:, None] == sides)
 
-    trust = np.array([_trust(reading) for reading in readings])[:, None]
-    evidence = trust * np.array([r.odds for r in readings]) + (1 - trust) / len(CARDS)
+    evidence = np.array([_evidence(reading) for reading in readings])
     agreement = np.log(evidence @ evidence.T * len(CARDS))
     # Two indices that agree on where their card is are on one card, whatever they read as.
     # But two that stand the same way up and read differently are likelier to be of one fan.

@@ -9,7 +9,7 @@ import numpy as np
 from cheney.tricks.cards import AnyCard
 from cheney.vision.detect.read import CARDS
 from cheney.vision.geometry import Vector
-from cheney.vision.odds import softmax
+from cheney.vision.odds import likelihood, softmax
 from cheney.vision.table import Sighting
 
 _MIN_PROBABILITY = 1e-4
@@ -46,7 +46,7 @@ class Evidence:
     def likeliest(self) -> tuple[AnyCard, float]:
         """The likeliest name, and the probability that a card is there and has it."""
         odds = self.odds
-        there = 0.5 + 0.5 * math.tanh(self.presence * self._scale / 2)
+        there = likelihood(self.presence * self._scale)
         return CARDS[int(odds.argmax())], float(odds.max() * there)
 
     def agreement(self, seen: Sighting) -> float:
