@@ -3,6 +3,7 @@
 Only the frames' own times are used, so a video settles just as the camera that filmed it would.
 """
 
+import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
@@ -22,6 +23,7 @@ __all__ = ["Reader", "Settled", "Settler"]
 
 # Seconds between readings.
 _WHILE_CHANGING, _WHILE_MOVING, _WHILE_DRIFTING, _WHILE_STILL = 0.045, 0.095, 0.3, 1.0
+_LONGEST_WHILE_TRAVELLING = 0.105
 
 
 class Reader(Protocol):
@@ -87,12 +89,15 @@ class Settler:
         self._cards, self._keeper = CardTracker(), StateKeeper(self._rules)
         self._deals = DealWatcher(self._row_size)
         self._tentative = False
+        self._travelling = False
+        """The last reading found a card on its way, so no state is about to settle."""
+        self._offered_at = -math.inf
         self._last_read: tuple[Thumbnail, float] | None = None
         self._last_frame: tuple[Thumbnail, float] | None = None
 
     def watch(self, shot: Shot) -> Settled | None:
         """Take the next frame, and give the new state if the table has just settled into one."""
-        if self._last_frame and shot.time - self._last_frame[1] < _WHILE_CHANGING:
+        if self._can_skip(shot.time):
             return None
         thumbnail, motion, due = Thumbnail(shot.frame), True, shot.time
         if self._last_read and self._last_frame:
@@ -111,11 +116,22 @@ class Settler:
             belief = replace(belief, table=self._in_order(belief, thumbnail))
         self.current, self.read_from, self._last_read = belief.table, shot, self._last_frame
         self._tentative = belief.tentative
+        self._travelling = motion and belief.together_since < belief.resting_since == shot.time
         return self._keeper.update(belief, thumbnail)
 
     def finish(self) -> Settled | None:
         """The frames have run out. If no state stands, give one that says why."""
         return self._keeper.conclude(self._last_frame[1]) if self._last_frame else None
+
+    def _can_skip(self, time: float) -> bool:
+        """Whether a frame comes too soon after the last one that was looked at."""
+        next_frame, self._offered_at = 2 * time - self._offered_at, time
+        if not self._last_frame:
+            return False
+        last = self._last_frame[1]
+        return time - last < _WHILE_CHANGING or (
+            self._travelling and next_frame - last < _LONGEST_WHILE_TRAVELLING
+        )
 
     def _interval(self, motion: bool, differs: bool) -> float:
         """The seconds that may pass between the last reading and the next."""

@@ -54,6 +54,14 @@ def test_a_noisy_shaking_picture_settles_as_fast_and_is_seldom_read_again():
     assert stage.readings < stage.frames / 5
 
 
+@pytest.mark.parametrize("rate", [30, 60])
+def test_cards_that_keep_sliding_are_read_about_ten_times_a_second(rate):
+    stage = Stage(rate).play(pause(row(ROW), 0.5))
+    before, backwards = stage.readings, " ".join(reversed(ROW.split()))
+    stage.play(*[move(row(ROW), row(backwards), 1), move(row(backwards), row(ROW), 1)] * 2)
+    assert 36 <= stage.readings - before <= 48
+
+
 def test_a_still_table_is_read_once_a_second():
     stage = Stage().play(pause(row(HAND), 1))
     before = stage.readings
