@@ -14,7 +14,7 @@ from cheney.models.networks import Networks
 from cheney.vision.assemble.arrange import lay_out, table_of
 from cheney.vision.assemble.candidates import propose
 from cheney.vision.assemble.cards import Assembly, assemble
-from cheney.vision.assemble.guards import discounted
+from cheney.vision.assemble.guards import discounted, vantage_of
 from cheney.vision.assemble.held import with_held, without_reflections
 from cheney.vision.assemble.inspection import vetted
 from cheney.vision.assemble.lookalikes import with_lookalikes
@@ -84,10 +84,12 @@ class Recogniser:
         flat = pyramid.through(look.plane)
         with self._timed("assemble"):
             cards = outlined(without_reflections(assembly.cards, flat), flat)
-            cards = discounted(vetted(self._networks.checker, flat, cards), look)
+            cards = vetted(self._networks.checker, flat, cards)
+            vantage = vantage_of(cards, look)
+            cards = discounted(cards, vantage)
         if sum(card.card is not None for card in cards) > 1:  # one card is too little for a plane
             hint = Hint(look.plane, card_height(look), size)
-        return Survey(cards, look, flat, replace(hint, dutch=dutch))
+        return Survey(cards, look, flat, vantage, replace(hint, dutch=dutch))
 
     def spread(self, pyramid: Pyramid) -> tuple[Assembly, Look]:
         """The cards in no order, and a look at them, all in pixels: no plane is sought."""

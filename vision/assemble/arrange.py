@@ -8,7 +8,7 @@ import numpy as np
 
 from cheney.vision.assemble.cards import Laid
 from cheney.vision.assemble.grids import find_grid
-from cheney.vision.assemble.guards import camera_doubts, lie_among_backs, table_doubts, vantage_of
+from cheney.vision.assemble.guards import camera_doubts, lie_among_backs, table_doubts
 from cheney.vision.assemble.layout import find_row, reading_order
 from cheney.vision.assemble.survey import Survey
 from cheney.vision.geometry import UNIT_SQUARE, Vector, as_pairs, dot, mean_point
@@ -50,7 +50,7 @@ def table_of(
     placed = [sighting(card) for card in ordered]
     loose = [sighting(card) for card in reading_order(cards, view.seat)]
     broken = not (grid or row) and lie_among_backs(cards)
-    doubts, vantage = table_doubts(cards, view.mirrored), vantage_of(cards, survey.look)
+    doubts, vantage = table_doubts(cards, view.mirrored), survey.vantage
     unclear = {Doubt.UNREAD, Doubt.UNSURE} & set(doubts) or not cards
     if unclear and not {Doubt.MIRRORED, Doubt.NOT_MIRRORED} & set(doubts):
         doubts = camera_doubts(vantage, cards, survey.look, survey.picture) + doubts

@@ -63,9 +63,8 @@ def vantage_of(cards: list[Laid], look: Look) -> Vantage | None:
     )
 
 
-def discounted(cards: list[Laid], look: Look) -> list[Laid]:
+def discounted(cards: list[Laid], vantage: Vantage | None) -> list[Laid]:
     """The cards, believed less if they have too few pixels: the reader is overconfident there."""
-    vantage = vantage_of(cards, look)
     if not vantage or vantage.card >= SHORTEST_CARD:
         return cards
     power = (SHORTEST_CARD / vantage.card) ** 2

@@ -6,6 +6,7 @@ from cheney.vision.assemble.cards import Laid
 from cheney.vision.detect.locate import Look
 from cheney.vision.plane import LEVEL, Plane
 from cheney.vision.pyramid import Pyramid
+from cheney.vision.table import Vantage
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,4 +29,5 @@ class Survey:
     """The closest look that was taken at the cards."""
     picture: Pyramid
     """Flipped back, if the view is mirrored."""
+    vantage: Vantage | None
     hint: Hint
