@@ -16,8 +16,9 @@ from cheney.models import shapes
 from cheney.models.networks import RunNetwork
 from cheney.vision.assemble.cards import HAND_SIZE, Laid, marks_on
 from cheney.vision.assemble.layout import place_in_row
+from cheney.vision.assemble.outlines import cut_to_size
 from cheney.vision.assemble.survey import Survey
-from cheney.vision.detect.check import CheckerMaps, check
+from cheney.vision.detect.check import CheckerMaps, check, checked_twice
 from cheney.vision.detect.locate import Look
 from cheney.vision.geometry import Points, Shape, Vector, bare, cross, share, unit
 from cheney.vision.odds import sigmoid
@@ -33,14 +34,16 @@ _STRAY_IN_ROW, _STRAY_IN_FAN, _TRACE = 1.0, 0.0, -1.5
 """Log-odds from which an unread face shows. The last suffices where its index would be hidden."""
 _FAINT_TRACE = -2.5
 """The same, where a finger or an arm lies on that very place."""
+_SLIVER = -1.0
+"""The same, between the cards of a fan, where only a thin strip would show."""
+_DECISIVE = 4.0
+"""Log-odds, for or against an unread face, that a second check would not overturn."""
 _TELLING_SHARE = 0.06
 """The share of a card that the checker needs in view."""
 _RIM_ACROSS, _RIM_ALONG = np.linspace(-0.4, 0.4, 5) * 1j, np.c_[[0.56, 0.66, -0.56, -0.66]]
 """Two lines of points just above a card and two just below, in its widths and heights."""
 _WRIST = 4
 """Points along such a line that an arm or a palm covers, and a finger does not."""
-_DOUBLE_INDEX = 1.4
-"""An index so many times as tall as its card's clearest is two, one above the other."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +67,8 @@ def row_doubts(checker: RunNetwork, survey: Survey, row: list[Laid]) -> tuple[Do
     line, picture = _line_of(row), survey.picture
     round_indices = [replace(at, width=2 * at.height) for at in line.next_indices if line.fanned]
     maps = check_row(checker, survey, line.cards, line.slots + round_indices, line.fanned)
-    stray = _stray_face(line, maps, picture)
+    is_decisive = abs(maps.likeliest(shapes.STRAY)[0]) > _DECISIVE
+    stray = _stray_face(line, maps if is_decisive else checked_twice(checker, maps), picture)
     if line.fanned:
         hidden = _next_index_is_hidden(line, maps, picture)
         covered, cut = hidden is Doubt.COVERED, hidden is Doubt.OFF_PICTURE
@@ -75,7 +79,7 @@ def row_doubts(checker: RunNetwork, survey: Survey, row: list[Laid]) -> tuple[Do
         Doubt.COVERED: covered or _has_a_lid(row, maps),
         Doubt.GAP: _has_gap(row, line.steps),
         Doubt.OFF_PICTURE: cut or stray is Doubt.OFF_PICTURE,
-        Doubt.TUCKED: stray is Doubt.TUCKED or any(map(_has_a_double_index, row)),
+        Doubt.TUCKED: stray is Doubt.TUCKED or _outlines_two_cards(checker, survey, line),
     }
     return tuple(doubt for doubt, holds in found.items() if holds)
 
@@ -122,7 +126,8 @@ def _next_place(before: Shape, end: Shape, fanned: bool) -> Shape:
 def _stray_face(line: _Line, maps: CheckerMaps, picture: Pyramid) -> Doubt | None:
     """Whether a face shows that was not read: at the picture's edge, or among the cards."""
     odds, place = maps.likeliest(shapes.STRAY)
-    if odds < (_STRAY_IN_FAN if line.fanned else _STRAY_IN_ROW):
+    in_fan = _SLIVER if any(card.holds(place) for card in line.cards) else _STRAY_IN_FAN
+    if odds < (in_fan if line.fanned else _STRAY_IN_ROW):
         return None
     near = replace(line.cards[0], middle=place).points()
     at_edge = not (any(c.holds(place, 0.1) for c in line.cards) or picture.holds(near).all())
@@ -242,7 +247,17 @@ def _full_size(end: Shape, before: Shape) -> Shape:
     return replace(end, middle=end.middle + outwards * lacking / 2, width=end.width + lacking)
 
 
-def _has_a_double_index(card: Laid) -> bool:
-    """Whether its index and that of a card tucked under its end were located as one."""
-    spots = [reading.spot for reading in card.readings]
-    return any(spot.score > 0.5 and spot.height > _DOUBLE_INDEX * spots[0].height for spot in spots)
+def _outlines_two_cards(checker: RunNetwork, survey: Survey, line: _Line) -> bool:
+    """Whether an unread face shows once an oversize outline is cut down to the others' size.
+
+    The index of a tucked card can be taken for its host's, and the outline then takes in both.
+    """
+    for card in (card for card in survey.cards if card.edges):
+        others = [other for other in survey.cards if other is not card]
+        for outline in cut_to_size(card.outline, [other.outline for other in others]):
+            cut = replace(survey, cards=[*others, replace(card, edges=outline)])
+            maps = check_row(checker, cut, line.cards, [], line.fanned)
+            odds, place = maps.likeliest(shapes.STRAY)
+            if odds > _STRAY_IN_ROW and card.shape.holds(place, 0.1):
+                return True
+    return False

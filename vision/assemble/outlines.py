@@ -33,6 +33,8 @@ _RETRACE_SHIFT = 0.06
 """A corner that moved by this share of a card's height may have further to go."""
 _PLAIN_EDGE, _FAINTEST_EDGE = 40, 3
 """Steps in brightness, of 255."""
+_OVERSIZE = 1.07
+"""An outline that is so many times as wide or as tall as any other may be round two cards."""
 
 _Proportions = tuple[float, float, float, float]
 """A whole card's width and height; then the way across and along it from its middle to an index."""
@@ -50,6 +52,21 @@ def outlined(cards: list[Laid], picture: Pyramid) -> list[Laid]:
             traced = _traced(traced, picture)
         edges = dict(zip(clear, map(tuple, traced.tolist()), strict=True))
     return [replace(c, shape=placed.get(c, c.shape), edges=edges.get(c)) for c in cards]
+
+
+def cut_to_size(outline: Quad, others: list[Quad]) -> list[Quad]:
+    """An oversize outline, cut down to the others' size from either end. Empty for any other."""
+    quads = np.array([outline, *others])
+    sides = abs(quads - np.roll(quads, -1, axis=1)).reshape(-1, 2, 2).sum(axis=1)
+    across, along = np.minimum(sides[1:].max(axis=0) / sides[0], 1)
+    if min(across, along) * _OVERSIZE > 1:
+        return []
+
+    def kept(a: complex, b: complex, c: complex, d: complex) -> Quad:
+        b, c = a + (b - a) * across, d + (c - d) * across
+        return a, b, b + (c - b) * along, a + (d - a) * along
+
+    return [kept(*outline), kept(*outline[2:], *outline[:2])]
 
 
 def paper_of(picture: Pyramid, face: Shape) -> Vector:

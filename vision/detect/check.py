@@ -1,7 +1,7 @@
 """The third stage: what lies among the cards that were read, and is none of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -44,6 +44,8 @@ class CheckerMaps:
     """For each cell, the log-odds that `shapes` lists for the checker."""
     grid: Vector
     """The homography from points to cells."""
+    given: Frame
+    """The checker's input."""
 
     def likeliest(self, kind: int) -> tuple[float, complex]:
         """The mean log-odds of the two likeliest cells, and the centre of the first."""
@@ -71,8 +73,15 @@ def check(
     )
     onto = np.vstack([np.column_stack([axes, (sides - low - high) / 2]), (0, 0, 1)])
     pixels, beyond = view_of(picture, onto, (int(sides[0]), int(sides[1])))
-    ((odds,),) = network(marked(brightened(pixels), marks.through(onto), beyond)[None])
-    return CheckerMaps(odds, np.diag([1 / shapes.CELL, 1 / shapes.CELL, 1]) @ onto)
+    given = marked(brightened(pixels), marks.through(onto), beyond)
+    ((odds,),) = network(given[None])
+    return CheckerMaps(odds, np.diag([1 / shapes.CELL, 1 / shapes.CELL, 1]) @ onto, given)
+
+
+def checked_twice(network: RunNetwork, maps: CheckerMaps) -> CheckerMaps:
+    """The mean of some maps and those of the same view upside down, whose errors differ."""
+    ((odds,),) = network(maps.given[None, ::-1, ::-1].copy())
+    return replace(maps, odds=(maps.odds + odds[:, ::-1, ::-1]) / 2)
 
 
 def view_of(

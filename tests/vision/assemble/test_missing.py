@@ -13,6 +13,8 @@ from benchmarks.poses import trial
 from cheney.demo.scenes import FELT, Arm, fan, row, scene
 from cheney.round import Reveal, answer
 from cheney.tricks.notation import spell
+from cheney.vision.assemble.outlines import cut_to_size
+from cheney.vision.geometry import Shape
 from cheney.vision.table import Doubt
 from datasets.art.lettering import Lettering
 from datasets.art.material import Art
@@ -169,3 +171,23 @@ def test_a_fair_reading_of_too_few_pixels_gives_no_wrong_answer(recogniser, art,
 def test_a_finger_on_the_first_index_of_five_leaves_no_fan_of_four(recogniser, art, seed):
     crossed = held(Art(art, kept_out=True), seed)
     assert crossed.verdict(recogniser.see(crossed.staged.picture)) == "declined"
+
+
+@pytest.mark.parametrize("seed", [801_309, 804_966, 902_646])
+def test_a_tucked_card_inside_its_hosts_outline_is_noticed(recogniser, art, seed):
+    tucked = trial(Art(art, kept_out=True), seed)
+    assert Doubt.TUCKED in recogniser.see(tucked.staged.picture).row_doubts
+
+
+@pytest.mark.parametrize("seed", [803_958, 903_078])
+def test_a_sliver_between_the_cards_of_a_fan_is_noticed(recogniser, art, seed):
+    slipped = trial(Art(art, kept_out=True), seed)
+    assert Doubt.TUCKED in recogniser.see(slipped.staged.picture).row_doubts
+
+
+def test_only_an_oversize_outline_is_cut_down_and_from_either_end():
+    usual = [Shape(x + 0j, -1j, 60, 90).corners for x in (100, 200)]
+    assert cut_to_size(Shape(0j, -1j, 62, 93).corners, usual) == []
+    upper, lower = cut_to_size(Shape(0j, -1j, 60, 110).corners, usual)
+    assert upper == pytest.approx(Shape(-10j, -1j, 60, 90).corners)
+    assert lower == pytest.approx(Shape(10j, 1j, 60, 90).corners)
