@@ -207,7 +207,9 @@ def _judge_cards(grid: Faces, cards: tuple[tuple[AnyCard, ...], ...], group: Gro
         return Judgement(grid, False, cards=cards, missing=missing, slips=(slip,))
     alike = wrong, tuple(cell for cell in CELLS if cell not in wrong)
     slips = [Slip(SlipKind.REVERSED, _ONE_REVERSED, wrong)] if len(wrong) == 1 else []
-    for laid in (_MIRRORED_SLIPS, _DEAL_SLIPS):
+    # The steps as they are taught give the group the mark 0, which tells some slips apart.
+    as_taught = [slip for slip in _MIRRORED_SLIPS if slip.reverses_rest == mark]
+    for laid in (as_taught, _MIRRORED_SLIPS, _DEAL_SLIPS):
         slips = slips or [replace(slip, cells=wrong) for slip in laid if slip.cells in alike]
     return Judgement(grid, not wrong, wrong, mark, cards, slips=tuple(slips))
 

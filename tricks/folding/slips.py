@@ -39,6 +39,8 @@ class Slip:
     """The fewest cards, or the piles, in which something must be turned to mend it."""
     remedy: str = ""
     """What to do, where turning cards is not enough."""
+    reverses_rest: bool = False
+    """Whether it reversed all the cards but those of `cells`, and so changed the group's mark."""
 
     def as_json(self) -> Json:
         return {"slip": self.kind.value, "cells": [list(cell) for cell in self.cells]}
@@ -63,7 +65,7 @@ def slips_of_the_deal(snake: Sequence[_Cell]) -> list[Slip]:
     def slip(kind: SlipKind, words: str, cells: Iterable[_Cell]) -> Slip:
         wrong = set(cells)  # turning all the others mends it too
         fewest = wrong if len(wrong) <= 8 else set(snake) - wrong
-        return Slip(kind, words, tuple(sorted(fewest)))
+        return Slip(kind, words, tuple(sorted(fewest)), reverses_rest=fewest != wrong)
 
     rows: dict[str, tuple[int, ...]] = {"the rows were laid without the snake": (1, 3)}
     rows |= {f"row {row + 1} was laid from the wrong end": (row,) for row in range(4)}

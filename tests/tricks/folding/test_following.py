@@ -203,10 +203,26 @@ def test_each_slip_of_the_deal_is_named_and_its_rescue_saves_the_ending(seed):
         one, piles = judge(faces_of(piles)), turned(piles)
         assert one.consistent or words in one.advice
         both = judge_both(one.grid, faces_of(piles))
-        is_one_row = cards is late and lost in (4, 12)  # as if that row were laid backwards
+        is_one_row = cards is late and lost == 12  # as if that row were laid backwards
         assert words in both.advice and ("cannot tell" in both.advice) == is_one_row
         piles |= {cell: folding.turn(piles[cell]) for cell in both.to_turn}
         assert judge_again(both, faces_of(piles)).advice == "Consistent: all 16 cards were seen."
+
+
+@pytest.mark.parametrize(
+    ("reversed_cells", "kinds"),
+    [
+        (SNAKE[:2], ["split-pair"]),
+        (SNAKE[2:], ["lost-rhythm"]),
+        (SNAKE[:4], ["no-snake"]),
+        (SNAKE[4:], ["lost-rhythm"]),
+        (SNAKE[14:], ["lost-rhythm", "split-pair"]),
+    ],
+)
+def test_a_slip_is_told_from_one_that_reverses_all_the_other_cards(reversed_cells, kinds):
+    piles = dealt(reversed_cells=reversed_cells)
+    both = judge_both(faces_of(piles), faces_of(turned(piles)))
+    assert sorted({slip.kind for slip in both.slips}) == kinds
 
 
 def test_a_missing_ace_is_told_from_a_reversed_card_only_by_the_second_picture():
