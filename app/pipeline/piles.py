@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cheney.pipeline.last_pile import PileChanges
 from cheney.pipeline.snapshot import Tracking
 from cheney.pipeline.tops import SAME_PLACE, PileReading, read_piles
 from cheney.round.events import PilesSeen
@@ -40,6 +41,7 @@ class PileWatcher:
         self._recent: deque[tuple[float, PileReading]] = deque()
         self._read_at = 0.0
         self._given: _GivenView | None = None
+        self._changes = PileChanges()
 
     def watch(self, tracking: Tracking, is_folding: bool) -> PilesSeen | None:
         """Take the next step, and give the piles if they are at rest and show something new."""
@@ -47,7 +49,7 @@ class PileWatcher:
         frame = tracking.read_from.frame if tracking.read_from else None
         if is_whole_grid(table):
             self._recent.clear()
-            self._given = None
+            self._given, self._changes = None, PileChanges()
             stands = settled and is_whole_grid(settled.table) and not settled.table.doubts
             if stands and self._is_better(table, tracking):
                 self._lattice = Lattice(table, frame)
@@ -57,7 +59,8 @@ class PileWatcher:
             return None
         reading = self._recent[-1][1] if self._recent else None
         if not reading or (reading.table is not table and time - self._read_at >= _READ_INTERVAL):
-            reading, self._read_at = read_piles(self._lattice, table, frame), time
+            reading = self._changes.check(self._lattice, read_piles(self._lattice, table, frame))
+            self._read_at = time
         self._recent.append((time, reading))
         while len(self._recent) > 1 and time - self._recent[1][0] >= HOLD_SECONDS:
             self._recent.popleft()
@@ -77,10 +80,20 @@ class PileWatcher:
                 arms, has_hand = np.zeros_like(arms), False
             if has_hand == given.has_hand:
                 return None
-        self._given, hidden = _GivenView(time, reading, has_hand), lattice.hidden(arms)
-        if not has_hand:
+        if not has_hand:  # an arm that has just withdrawn hides nothing
+            arms &= reading.arms
+        self._given = _GivenView(time, reading, has_hand)
+        hidden, emptied = lattice.hidden(arms, reading.overhead), self._changes.emptied
+        view = PileView(
+            reading.tops,
+            lambda place: at(hidden, place) is not False,
+            has_hand,
+            emptied,
+            reading.is_disturbed,
+        )
+        if reading.likely and not has_hand:
             lattice.remember(reading.overhead, arms, piles)
-        view = PileView(reading.tops, lambda place: at(hidden, place) is not False, has_hand)
+            self._changes = PileChanges(reading)
         return PilesSeen(view, reading.table, lattice.to_pixels)
 
     def _is_better(self, table: Table, tracking: Tracking) -> bool:

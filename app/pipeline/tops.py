@@ -10,11 +10,13 @@ from cheney.vision.table import Frame, Sighting, Table
 from cheney.vision.track.appearance import Mask, PatchMatch
 from cheney.vision.track.lattice import Lattice, Overhead, at, is_in_view, middles, touches
 
-SAME_PLACE, _HALF_STRIP, _MIN_APART = 0.2, 0.4, 0.62  # cells
+SAME_PLACE, _HALF_STRIP, _MIN_APART, _NEXT_PILE = 0.2, 0.4, 0.62, 1.3  # cells
 _EVIDENCE_PER_LIKENESS, _EVEN_LIKENESS = 15.0, 0.2
 """From a likeness to log-odds: the slope, and the likeness at which the odds are even."""
 _FOUND, _FOUND_UNREAD = 6.0, 2.5
 """The evidence of the recogniser's word: for a back or a named face, and for an unread face."""
+_MISSED_BACK = 2.5
+"""The evidence against a back that the recogniser did not find. It hardly ever misses a face."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,10 @@ class PileReading:
     arms: Mask
     has_hand: bool
     """Whether an arm is on a pile, or beside a place where one lay and that is not plain now."""
+    is_disturbed: bool
+    """Whether something that was not taken for an arm reaches to such a place."""
+    emptied: tuple[complex, ...]
+    """The places of the earlier piles that show neither a card nor an arm."""
 
     @property
     def likely(self) -> list[Top]:
@@ -62,10 +68,21 @@ def read_piles(lattice: Lattice, table: Table, frame: Frame | None) -> PileReadi
         return not (top.faces or _is_near(top.place, lattice.piles)) and touches(arms, [top.place])
 
     tops = [top for top in tops if not is_part_of_arm(top)]
-    piles = lattice.piles + [top.place for top in PileView(tops).likely]
-    vague = [was for was in lattice.piles if not _is_near(was, plain)]
-    has_hand = any(at(arms, place) for place in piles) or touches(arms, vague)
-    return PileReading(table, overhead, tuple(tops), arms, has_hand)
+    likely = [top.place for top in PileView(tops).likely]
+    # The piles form a block, so if any are hidden, one of those is next to one that shows.
+    earlier = [was for was in lattice.piles if len(likely) < 2 or _is_near(was, likely, _NEXT_PILE)]
+    vague = [was for was in earlier if not _is_near(was, plain)]
+    has_hand = any(at(arms, place) for place in earlier + likely) or touches(arms, vague)
+    cards = [top.place for top in tops if top.presence > 0 or top.face_down >= LIKELY]
+    left = [was for was in lattice.piles if not _is_near(was, cards)]
+    emptied, is_disturbed = [was for was in left if not touches(arms, [was])], False
+    if overhead:
+        emptied = [was for was in emptied if cards or arms.any() or was in bare]
+        emptied += [was for was in left if lattice.shows_table(overhead, arms, was)]
+        unexplained = overhead.disturbed & ~arms  # perhaps an arm that was not found
+        emptied = [] if lattice.is_reached(unexplained, lattice.piles, cards) else emptied
+        is_disturbed = lattice.is_reached(unexplained, vague, cards)
+    return PileReading(table, overhead, tuple(tops), arms, has_hand, is_disturbed, tuple(emptied))
 
 
 def _find_tops(
@@ -115,9 +132,9 @@ def _is_back(top: Top) -> bool:
     return min(top.presence, top.face_down) >= LIKELY
 
 
-def _is_near(place: complex, others: list[complex]) -> bool:
+def _is_near(place: complex, others: list[complex], reach: float = _MIN_APART) -> bool:
     """Whether a pile at this place would be one of the piles at the others."""
-    return any(abs(place - other) < _MIN_APART for other in others)
+    return any(abs(place - other) < reach for other in others)
 
 
 def _is_same(one: Top, other: Top) -> bool:
@@ -146,14 +163,20 @@ def _top(place: complex, match: PatchMatch | None, seen: list[Sighting]) -> Top:
     if match is None:
         return Top(place, CERTAIN * found / _FOUND, CERTAIN * face_down / _FOUND, faces)
     # Being unlike the table, or like a face that the recogniser did not find, does not make a card:
-    # an arm is so too. But neither is it evidence of bare table.
+    # an arm is so too, or a pale shape in the cloth. But neither is it evidence of bare table.
     back, face = _evidence(match.back), _evidence(match.face)
-    for_card = max(back, face - _FOUND * (not seen)) - _EVIDENCE_PER_LIKENESS * match.strange
+    for_card = max(back, face) if seen else back - _MISSED_BACK
+    for_card -= _EVIDENCE_PER_LIKENESS * match.strange
+    side = _evidence(match.back - match.face)
+    if not seen:  # so it is a card only as far as it is plainly a back
+        for_card = min(for_card, 2 * side)
     presence = found + max(for_card, min(max(back, face), 0))
     if faces:
         presence = CERTAIN + max(match.back, match.face, 0)
+    if match.back > match.face:  # a face that was read may only peep from under this back
+        face_down = max(face_down, for_back - _FOUND_UNREAD)
     # Glare makes a back look like a face, but nothing makes a face look like a back.
-    face_down += max(_evidence(match.back - match.face), _FOUND - CERTAIN)
+    face_down += max(side, _FOUND - CERTAIN)
     return Top(place, presence, min(face_down, CERTAIN), faces)
 
 

@@ -69,6 +69,12 @@ class FoldingAct:
         return self.judged if self.judged and not self.judged.is_sound else None
 
     @property
+    def is_judged_by_place(self) -> bool:
+        """Whether the camera has seen one pile, and a back on it."""
+        piles = self.follower.histories[0].piles if self.follower else {}
+        return [pile[0][1] for pile in piles.values()] == [False]
+
+    @property
     def has_next_step(self) -> bool:
         """Whether the signal would take a step that needs no choice."""
         return not self.fault and self.guide.step != "reveal"

@@ -30,6 +30,8 @@ def _step(folding: FoldingAct) -> Cue:
     guide = folding.guide
     tone = Tone.READY if guide.step == "reveal" else Tone.CUE
     cue = Cue(tone, guide.title, guide.instruction, guide.title)
+    if guide.turn_over is not None and folding.is_judged_by_place:
+        return replace(cue, why="If you have moved or turned the pile since it landed, peek first.")
     if guide.step != "fold":
         return cue
     rows, columns = guide.shape

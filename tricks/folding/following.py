@@ -7,7 +7,7 @@ Only what all the plausible ones agree on is reported.
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import compress, groupby
 
 from cheney.tricks.cards import DOWN, AnyCard, Down
 from cheney.tricks.folding.grid import CELLS, Cell, Group, Judgement, mark_of, marks_of
@@ -20,6 +20,8 @@ MAX_UNSEEN_FOLDS = 3
 """How many folds may be made between two views."""
 _PLAUSIBLE, _KEPT = 5.0, 9.0
 """How much more than the best a history may cost and still count, or be kept for later views."""
+_ALARM = 2.5
+"""A slip is named if every history without one costs so much more than the best."""
 _KEPT_SLIDE = 4.0
 """A slide that would not show is always possible, so one is kept only on some evidence."""
 _MAX_COST, _MAX_COST_PER_PILE = 14.0, 0.6
@@ -30,7 +32,10 @@ _MAX_HIDDEN = 4
 
 # What it costs to assume an event.
 _ANOTHER_FOLD, _MENDED, _UNFOLDED, _SLID, _ALL_SLID = 2.0, 6.0, 6.0, 7.0, 8.0
-_BEYOND_GRID = 2.5
+_OVERHANG, _BEYOND_GRID = 1.0, 2.5
+"""For each line of piles that is folded onto bare table, and for each beyond the grid."""
+_MISLED = 2.5
+"""What showed beside a hand was not the fold that it seemed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +51,16 @@ class FoldProgress:
     rescue: str = ""
     unsure: bool = False
     """The piles have changed since the last of `folds`, and it cannot be told how."""
+
+    @property
+    def notation(self) -> str:
+        """The folds as they are typed."""
+        return " ".join(map(str, self.folds))
+
+    @property
+    def fault(self) -> str | None:
+        """The fault under which a history files the slip, if there is one."""
+        return self.slips[0].kind.fault if self.slips else None
 
     @property
     def advice(self) -> str:
@@ -99,12 +114,16 @@ class Follower:
         unseen = len(after.histories[0].folds) - len(self.histories[0].folds)
         if found.one_pile and unseen >= MAX_UNSEEN_FOLDS and not view.likely[0].faces:
             return self  # only its place tells a back's way up, and so many folds shift that
+        if found.slips and view.is_disturbed and not self.progress.slips:
+            return self  # piles that an arm hides seem to have been slid
         if not view.has_hand:
             return self._settling(after)
         # What a hand leaves in doubt will be plain once it has gone, and it may hide a second pile.
         is_plain = not (found.unsure or found.slips or found.one_pile)
         if is_plain and len(found.folds) > len(self.progress.folds):
-            return replace(after, hands_off=self.hands_off or self)
+            known = {history.slide for history in self.histories}
+            sound = tuple(one for one in after.histories if not one.slide or one.slide in known)
+            return replace(after, histories=sound, hands_off=self.hands_off or self)
         return self
 
     def mended(self) -> "Follower":
@@ -127,9 +146,11 @@ class Follower:
         progress = FoldProgress(
             first.folds if agreed else told, one_pile, turn_over, unsure=not agreed
         )
-        if all(faults):
-            slips = dict.fromkeys(map(self._slip, plausible, faults))
-            progress = replace(progress, slips=tuple(slips), rescue=_rescue(first, faults))
+        faulty, runs = list(compress(plausible, faults)), list(filter(None, faults))
+        if all(history in faulty for history in plausible if history.cost < _ALARM):
+            doubt = " If it was turned after all, go on." * (len(faulty) < len(plausible))
+            slips = tuple(dict.fromkeys(map(self._slip, faulty, runs)))
+            progress = replace(progress, slips=slips, rescue=_rescue(faulty[0], runs) + doubt)
         return replace(self, histories=tuple(histories), progress=progress)
 
     def _explanations(self, view: PileView) -> list[FoldHistory]:
@@ -144,7 +165,7 @@ class Follower:
         # A fold may lay a pile on a cell that had been emptied.
         drift = places[0] - place_of(next(iter(self.histories[0].places)))
         hidden = max(hidden, sum(view.is_hidden(place_of(cell) + drift) for cell in CELLS))
-        candidates = self._candidates(likely, len(view.tops) + hidden, not view.has_hand)
+        candidates = self._candidates(likely, len(view.tops) + hidden)
         for history in sorted(candidates, key=lambda history: abs(len(history.piles) - likely)):
             key = history.folds, frozenset(history.piles.items())
             if fitted := fitter.fit(history, best[key].cost if key in best else least + _KEPT):
@@ -155,7 +176,7 @@ class Follower:
         kept = [h for h in ranked if h.cost - least < (_KEPT_SLIDE if h.slide else _KEPT)]
         return [replace(history, cost=history.cost - least) for history in kept[:_MAX_HISTORIES]]
 
-    def _candidates(self, fewest: int, most: int, slides: bool) -> Iterator[FoldHistory]:
+    def _candidates(self, fewest: int, most: int) -> Iterator[FoldHistory]:
         """Each history that could leave about so many piles, with the cost of assuming it."""
 
         def onward(history: FoldHistory, cost: float, made: int) -> Iterator[FoldHistory]:
@@ -169,16 +190,19 @@ class Follower:
                 if piles < fewest - 1:
                     continue
                 folded = history.folded(fold)
-                goes_beyond = bool(folded.piles.keys() - history.piles.keys() - set(CELLS))
-                yield from onward(folded, cost + _BEYOND_GRID * goes_beyond, made + 1)
+                new = folded.piles.keys() - history.piles.keys()
+                rarity = (_OVERHANG * len(new) + _BEYOND_GRID * len(new - set(CELLS))) / across
+                yield from onward(folded, cost + rarity, made + 1)
                 is_near = fewest <= piles <= min(most, fewest + 1)
-                if slides and is_near and made < 2 and cost < _PLAUSIBLE:
+                if is_near and made < 2 and cost < _PLAUSIBLE:
                     moved = list(fold.moves(history.piles))
                     for cell in moved:
-                        yield replace(history.folded(fold, [cell]), cost=cost + _SLID)
-                    yield replace(history.folded(fold, moved), cost=cost + _ALL_SLID)
+                        yield replace(history.folded(fold, [cell]), cost=cost + rarity + _SLID)
+                    yield replace(history.folded(fold, moved), cost=cost + rarity + _ALL_SLID)
 
-        for history in (*self.histories, *(self.hands_off.histories if self.hands_off else ())):
+        earlier = self.hands_off.histories if self.hands_off else ()
+        misled = [replace(history, cost=history.cost + _MISLED) for history in earlier]
+        for history in (*self.histories, *misled):
             yield from onward(history, history.cost, 0)
             if self._faults(history):
                 yield from onward(self._mend(history), history.cost + _MENDED, 1)

@@ -63,6 +63,9 @@ class Guide:
         if self.untold:
             return f"Peek first. If {group} lie face down, turn the pile over."
         hold = "Turn the pile over and spread it" if self.turn_over else "Spread it as it lies"
+        onward = "Go on until one is left."
+        if rows * columns == 2:
+            onward = "Leave the last pile where it lands, and take your hands away."
         return {
             "shuffle": f"Put {group} face up among {16 - len(self.group)} face-down cards. "
             "Shuffle, turning none.",
@@ -72,7 +75,7 @@ class Guide:
             "snake": "Lay four rows of four from the top left, turning none: left to right, "
             "then right to left, and so on.",
             "fold": f"{rows} by {columns} piles are left. Let the audience choose an edge, and "
-            "turn each of its piles over onto its neighbour. Go on until one is left.",
+            f"turn each of its piles over onto its neighbour. {onward}",
             "reveal": f"{hold}: only {group} will be face up.",
         }[self.step]
 

@@ -3,7 +3,7 @@
 Evidence is a logarithm of odds, and a cost is a negative log-likelihood.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from cheney.tricks.cards import AnyCard
@@ -14,8 +14,12 @@ CERTAIN, LIKELY = 16.0, 6.0
 """The most evidence that one view gives for anything, and enough to act on."""
 MISSED = 9.0
 """The cost of a pile where nothing like a card shows."""
+_MISSED_ON_EMPTY = 3.0
+"""How much more it costs where the pile was seen to leave."""
 _SURE_NAME = 8.0
 _HIDDEN, _UNREAD, _SHOWS_FROM_BELOW, _MISPLACED, _BYSTANDER = 0.3, 3.5, 1.5, 7.0, 2.5
+_LIFTED, _UNSEEN_PUSH = 6.0, 3.0
+"""A last pile has left its place and come back; piles were pushed onto places never seen empty."""
 
 SAME_PILE = 0.45
 """Cards that are fewer cells apart than this are one untidy pile."""
@@ -47,6 +51,14 @@ class PileView:
     """Whether an arm or the picture's edge would hide a pile at this place."""
     has_hand: bool = False
     """Whether an arm is at the piles, so that a fold may be half made."""
+    emptied: Collection[complex] = ()
+    """The places of earlier piles that have been seen empty since the last view with no hand."""
+    is_disturbed: bool = False
+    """Whether something else, which may yet be an arm, reaches to a place where a pile lay."""
+
+    def was_emptied(self, place: complex) -> bool:
+        """Whether a pile that lay at this place has been seen to leave it."""
+        return any(abs(place - other) < SAME_PILE for other in self.emptied)
 
     @property
     def likely(self) -> list[Top]:
@@ -62,6 +74,8 @@ class ViewFitter:
         self._view, self._allows = view, allows
         likely = [top.place for top in view.likely]
         self._middle = sum(likely) / len(likely) if likely else None
+        self._only = likely[0] if len(likely) == 1 else None
+        self._held = [place for place in earlier if not view.was_emptied(place)]
         self._stray = [max(top.presence, 0) for top in view.tops]
         for number, top in enumerate(view.tops):
             if not top.faces and all(abs(top.place - was) > 1 + _MAX_NUDGE for was in earlier):
@@ -80,10 +94,12 @@ class ViewFitter:
 
     def _fit_pushed(self, history: FoldHistory, push: complex, limit: float) -> FoldHistory | None:
         cost = history.cost + _move_cost(abs(push), _PUSH_DEVIATION)
+        cost += self._transit_cost(history, push)
         free, places, names = dict(enumerate(self._view.tops)), {}, dict(history.names)
         for cell, place in history.places.items():
             places[cell] = place = place + push
             unseen = _HIDDEN if self._view.is_hidden(place) else MISSED
+            unseen += _MISSED_ON_EMPTY * (unseen == MISSED and self._view.was_emptied(place))
             near = [
                 (_move_cost(apart, _NUDGE_DEVIATION) - top.presence, number)
                 for number, top in free.items()
@@ -103,6 +119,17 @@ class ViewFitter:
                 return None
         cost += sum(self._stray[number] for number in free)
         return replace(history, places=places, names=names, cost=cost) if cost < limit else None
+
+    def _transit_cost(self, history: FoldHistory, push: complex) -> float:
+        """The cost of which places were seen empty, and which were not, since the last view."""
+        places, is_far = history.places.values(), abs(push) >= _MAX_NUDGE
+        if self._only is not None:  # a pile that was lifted may have been turned over
+            stayed = [at for at in places if not is_far and abs(at - self._only) < _MAX_NUDGE]
+            return _LIFTED * any(map(self._view.was_emptied, stayed))
+        if not is_far:
+            return 0
+        left = [was for was in self._held if all(abs(was - at) > SAME_PILE for at in places)]
+        return _UNSEEN_PUSH * any(abs(at + push - was) < SAME_PILE for at in places for was in left)
 
     def _read(
         self, pile: Sequence[Layer], top: Top, names: Mapping[Cell, AnyCard]

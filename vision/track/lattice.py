@@ -5,8 +5,9 @@ A place is `column + row * 1j`.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from itertools import chain
+from typing import Any
 
 import cv2
 import numpy as np
@@ -24,6 +25,12 @@ _BLACK = 16
 """Grey levels that are added before the logarithm, so that noise in the dark stays small."""
 _CHANGED, _LIGHT_DEVIATION = 0.1, 0.04  # logarithms of a ratio of brightness
 _PILE_REACH, _HAND_REACH, _TABLE_REACH = 11, 4, 36  # pixels
+_CORNER_REACH, _UNTIDY_REACH, _RING_REACH, _MIN_CROSSING = 7, 14, 20, 6  # pixels
+_MIN_SLOPE, _NOISE_FACTOR = 0.02, 3.0
+"""A new edge is a step of this ratio's logarithm, and so many times the picture's median step."""
+_PALETTE_SIZE = 400  # colours
+_MIN_VISIBLE = 0.2
+"""The share of a card's place that must show, to tell that no card is there."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +39,12 @@ class Overhead:
 
     picture: Picture
     changed: Mask
-    """Where it is unlike both the grid's picture and the last one that was remembered."""
+    """Where it is unlike both the table and the last picture that was remembered."""
+    disturbed: Mask
+    """Where an edge or a pattern differs from both by more than the picture's noise.
+
+    This shows an arm of the table's colour, but also a hard shadow or a wrinkle in the cloth.
+    """
 
 
 class Lattice:
@@ -49,7 +61,11 @@ class Lattice:
         self.piles = self.places(middles(self._cards))
         """Where the piles lay in the last picture that was remembered."""
         self.has_remembered = False
-        self._remembered: Picture | None = None
+        self._grid = _around(self.piles, _PILE_REACH)
+        self._never_bare = _around(self.piles, _PILE_REACH - 1)
+        """Where the table under the grid has not shown yet."""
+        self._earlier: tuple[Picture, ...] = ()
+        """The table as each part of it first showed, and the last picture that was remembered."""
 
     def places(self, pixels: Vector) -> list[complex]:
         x, y, depth = self._to_cells @ np.vstack([pixels.T, np.ones(len(pixels))])
@@ -60,16 +76,26 @@ class Lattice:
         if frame is None or self._frame is None or frame.shape != self._frame.shape:
             return None
         picture = _lit_like(self._from_above(frame), self._before, self._visible)
-        earlier = [self._before] if self._remembered is None else [self._before, self._remembered]
-        change = np.min([cv2.blur(np.abs(picture - one).max(axis=2), (3, 3)) for one in earlier], 0)
-        return Overhead(picture, (change > _CHANGED) & self._visible)
+        differences = [picture - one for one in self._earlier or [self._before]]
+        change = np.min([cv2.blur(_greatest(np.abs(one)), (3, 3)) for one in differences], axis=0)
+        slope = np.min([_slope(one) for one in differences], axis=0)
+        levels = slope * np.exp(-_greatest(-picture))  # noise is even in grey levels, not in ratios
+        noise = np.median(levels[self._visible])
+        disturbed = (slope > _MIN_SLOPE) & (levels > _NOISE_FACTOR * noise)
+        disturbed &= ~_grown(~self._visible, 1)
+        return Overhead(picture, (change > _CHANGED) & self._visible, disturbed)
 
     def remember(self, overhead: Overhead | None, arms: Mask, piles: list[complex]) -> None:
         """Compare later frames with this one, in which no arm is at the piles, but for its arms."""
         self.piles, self.has_remembered = piles, True
         if overhead:
-            earlier = self._before if self._remembered is None else self._remembered
-            self._remembered = np.where(arms[..., None], earlier, overhead.picture)
+            table, last = self._earlier or 2 * [self._before]
+            bared = self._never_bare & ~arms & ~_around(piles, _UNTIDY_REACH)
+            self._never_bare = self._never_bare & ~bared
+            self._earlier = (
+                np.where(bared[..., None], overhead.picture, table),
+                np.where(arms[..., None], last, overhead.picture),
+            )
 
     def search(self, overhead: Overhead) -> list[complex]:
         """The places that are more like a card than their surroundings are."""
@@ -85,23 +111,64 @@ class Lattice:
 
         Such a region reaches in over the picture's edge, or the recogniser finds a hand in it
         outside the grid. The recogniser alone misses sleeves, and takes some tables for skin.
+        It stops at table that a fold has uncovered, which is known by its colours.
         `plain` are the places that plainly show a card or bare table.
         """
         skin = _around(self.places(hands) if hands is not None else [], 2)
         if overhead is None:
             return _grown(skin, _HAND_REACH)
-        cards, edge = _around(self.piles + plain, _PILE_REACH), self._edge
-        seeds = overhead.changed & ((edge & (skin | ~cards)) | (skin & ~cards & ~self._grid))
-        passable = (overhead.changed & ~_around(plain, _CELL // 2)) | skin
-        return _grown(_flooded(_opened(seeds), passable), _HAND_REACH)
+        picture, changed = overhead.picture, overhead.changed
+        from_table = _colour_distances(picture, changed & self._grid, self._table_colours)
+        foreign = changed & (from_table > _CHANGED)
+        cards, edge = _around(plain, _PILE_REACH) | _around(self.piles, _CELL // 2), self._edge
+        seeds = foreign & ((edge & (skin | ~cards)) | (skin & ~cards & ~self._grid))
+        unexplained = ~_around(plain, _CELL // 2)
+        foreign |= changed & ~self._never_bare
+        arms = _flooded(_opened(seeds), (foreign & unexplained) | (changed & skin))
+        # What has a colour of the table may still be more like the arm that has been found.
+        from_arm = _colour_distances(picture, changed & ~foreign, picture[~_grown(~arms, 1)])
+        foreign |= from_arm < from_table
+        return _grown(_flooded(arms, (foreign & unexplained) | (changed & skin)), _HAND_REACH)
+
+    def is_reached(
+        self, mask: Mask, places: list[complex], cards: list[complex], tidy: bool = False
+    ) -> bool:
+        """Whether a mask holds on the table round these places, clear of the piles at `cards`."""
+        covered = _grown(self._never_bare, 1) | (_around(self.piles, _PILE_REACH) & self._grid)
+        covered |= _around(cards, _PILE_REACH if tidy else _UNTIDY_REACH)
+        return bool((mask & _around(places, _RING_REACH) & ~covered).sum() >= _MIN_CROSSING)
+
+    def shows_table(self, overhead: Overhead, arms: Mask, card: complex) -> bool:
+        """Whether enough of a card's place shows beside the arms, and has turned to table."""
+        whole = _around([card], PATCH // 2 - 1)
+        part = whole & ~arms
+        distances = _colour_distances(
+            overhead.picture, part & overhead.changed, self._table_colours
+        )
+        return bool(
+            (distances < _CHANGED).sum() > max(_MIN_VISIBLE * whole.sum(), 0.8 * part.sum())
+        )
+
+    def surrounds(self, mask: Mask, card: complex) -> bool:
+        """Whether a mask holds at each corner of as much of a card as is in the picture."""
+        pixels = np.argwhere(_around([card], _CORNER_REACH) & ~_grown(~self._visible, 1))
+        diagonals, near = np.array([[1, 1, -1, -1], [1, -1, 1, -1]]), _grown(mask, 2)
+        return bool(len(pixels) and near[tuple(pixels[(pixels @ diagonals).argmax(0)].T)].all())
 
     def has_skin(self, hands: Vector | None, region: Mask) -> bool:
         """Whether the recogniser finds a hand in a region."""
         return hands is not None and any(at(region, place) for place in self.places(hands))
 
-    def hidden(self, arms: Mask) -> Mask:
-        """Where a pile would not be seen: under an arm, or beyond the picture's edge."""
-        return arms if self._frame is None else arms | ~self._in_picture
+    def hidden(self, arms: Mask, overhead: Overhead | None) -> Mask:
+        """Where a pile would not be seen: under an arm, or beyond the picture's edge.
+
+        A place that is partly in the picture hides no pile if that part is as it was.
+        """
+        if overhead is None:
+            return arms if self._frame is None else arms | ~self._in_picture
+        visible, unlike = _share(self._visible), _share(overhead.changed | overhead.disturbed)
+        is_clear = (visible > _MIN_VISIBLE) & (unlike < visible / 2)
+        return np.asarray(arms | ~(self._in_picture | is_clear))
 
     @cached_property
     def _before(self) -> Picture:
@@ -115,8 +182,8 @@ class Lattice:
         return np.asarray(white > -0.01)
 
     @cached_property
-    def _grid(self) -> Mask:
-        return _around(self.places(middles(self._cards)), _PILE_REACH)
+    def _table_colours(self) -> Picture:
+        return self._before[self._visible & _grown(self._grid, _CELL) & ~self._grid]
 
     @cached_property
     def _edge(self) -> Mask:
@@ -126,7 +193,7 @@ class Lattice:
     @cached_property
     def _in_picture(self) -> Mask:
         """Where the middle of a card could lie with most of it in the picture."""
-        return np.asarray(cv2.blur(self._visible.astype(np.float32), (PATCH, PATCH)) > 0.6)
+        return _share(self._visible) > 0.6
 
     @cached_property
     def _appearance(self) -> Appearance:
@@ -188,6 +255,11 @@ def _grown(mask: Mask, reach: int) -> Mask:
     return np.asarray(cv2.dilate(mask.astype(np.uint8), square) > 0)
 
 
+def _share(mask: Mask) -> Picture:
+    """How much of a card at each pixel the mask would hold."""
+    return np.asarray(cv2.blur(mask.astype(np.float32), (PATCH, PATCH)), np.float32)
+
+
 def _opened(mask: Mask) -> Mask:
     """The mask without its specks."""
     return _grown(~_grown(~mask, 1), 1)
@@ -199,6 +271,26 @@ def _flooded(seeds: Mask, passable: Mask) -> Mask:
     while ((further := reached | (_grown(reached, 3) & passable)) != reached).any():
         reached = further
     return reached
+
+
+def _greatest(picture: NDArray[Any]) -> Picture:
+    """Each pixel's greatest channel. NumPy's `max` is far slower along so short an axis."""
+    return np.asarray(reduce(np.maximum, cv2.split(picture)), np.float32)
+
+
+def _slope(picture: Picture) -> Picture:
+    """How much each pixel's neighbours differ from one another."""
+    square = np.ones((3, 3), np.uint8)
+    return _greatest(cv2.dilate(picture, square) - cv2.erode(picture, square))
+
+
+def _colour_distances(picture: Picture, where: Mask, palette: Picture) -> Picture:
+    """How far each pixel of a region is from the nearest of some colours. Infinite elsewhere."""
+    colours, palette = picture[where], palette[:: 1 + len(palette) // _PALETTE_SIZE]
+    squares = ((palette**2).sum(axis=1) - 2 * colours @ palette.T).min(axis=1, initial=np.inf)
+    distances = np.full(where.shape, np.inf, np.float32)
+    distances[where] = np.sqrt((squares + (colours**2).sum(axis=1)).clip(0))
+    return distances
 
 
 def _lit_like(picture: Picture, other: Picture, visible: Mask) -> Picture:

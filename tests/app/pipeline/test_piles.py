@@ -37,13 +37,14 @@ GRID = dealt(next(filter(has_twin_backs, count())))
 TURN_OVER = not next(lying.face_up for lying in ONE[2, 2] if lying.card in ACES)
 
 
-def picture(piles):
-    return _scene(tuple((cell, p[0].card if p[0].face_up else None) for cell, p in piles.items()))
+def picture(piles, angle=0):
+    tops = ((cell, pile[0].card if pile[0].face_up else None) for cell, pile in piles.items())
+    return _scene(tuple(tops), angle)
 
 
 @cache
-def _scene(tops):
-    return scenes.scene([replace(PLACES[cell], card=card) for cell, card in tops])
+def _scene(tops, angle):
+    return scenes.scene([replace(PLACES[cell], card=card, angle=angle) for cell, card in tops])
 
 
 class Camera:
@@ -98,7 +99,38 @@ def test_a_sleeve_over_one_of_the_last_two_piles_is_not_bare_table(camera, colou
 
 
 def test_an_arm_that_rests_beside_the_piles_does_not_hold_back_the_way_up(camera):
-    assert camera.show(camera.with_arm(picture(ONE), 2, 0)).turn_over == TURN_OVER
+    assert camera.show(camera.with_arm(picture(ONE, angle=4), 2, 0)).turn_over == TURN_OVER
+    assert "moved or turned" in cue_for(camera.round).why
+
+
+@pytest.mark.parametrize("shade", [0.92, 1.08])
+def test_an_arm_of_the_tables_colour_over_one_of_the_last_two_piles_is_no_fold(camera, shade):
+    colour = (shade * np.median(picture({}), axis=(0, 1))).tolist()
+    assert not camera.show(camera.with_arm(picture(TWO), 2, 1, colour), seconds=5).one_pile
+    assert "Take your hands away" in cue_for(camera.round).why
+    assert camera.show(picture(ONE)).turn_over == TURN_OVER
+
+
+@pytest.mark.parametrize("seconds", [0.3, 1.2])
+@pytest.mark.parametrize("column", [1, 2])
+def test_a_last_back_that_is_picked_up_and_put_down_gets_no_way_up(camera, column, seconds):
+    assert "Leave the last pile where it lands" in cue_for(camera.round).detail
+    camera.show(camera.with_arm(picture({}), 0, 0), seconds=seconds)
+    progress = camera.show(picture({(2, column): ONE[2, 2]}, angle=4))
+    assert progress.one_pile and progress.turn_over is None and "Peek" in progress.advice
+
+
+def test_a_last_back_that_a_hand_covers_again_gets_no_way_up(camera):
+    landed = picture(ONE, angle=4)
+    camera.show(landed, seconds=0.3)
+    camera.show(camera.with_arm(landed, 2, 3), seconds=0.6)
+    assert camera.show(landed).turn_over is None
+
+
+def test_a_pale_shape_that_a_fold_uncovers_is_not_a_pile(camera):
+    outline = np.int32(camera.grid.grid[2][1].outline)
+    frame = cv2.fillConvexPoly(picture(ONE, angle=4).copy(), outline, (225, 225, 225))
+    assert camera.show(frame).turn_over == TURN_OVER
 
 
 def test_two_plain_backs_that_touch_are_two_piles_though_the_recogniser_finds_one(recogniser):

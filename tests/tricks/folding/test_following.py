@@ -174,6 +174,32 @@ def test_a_slid_pile_is_named_and_bars_a_way_up_until_it_is_turned():
     assert any(f"cards {n + 1} to {n + 2} from" in follower.progress.rescue for n in (at - 1, at))
 
 
+def test_a_slide_that_looks_like_another_fold_and_a_push_is_named_unless_the_push_was_seen():
+    def views(seed):
+        three = folded(dealt(seed), "left left left bottom")
+        return three, slid(three[-1], "bottom", (2, 3))
+
+    def shows_only_backs(seed):
+        (*_, three), wrong = views(seed)
+        (other,), (right,) = folded(three, "top"), folded(three, "bottom")
+        is_alike = not any(top.faces for piles in (wrong, other) for top in tops(piles))
+        return is_alike and right[1, 3][0].face_up
+
+    seed = next(filter(shows_only_backs, range(999)))
+    earlier, wrong = views(seed)
+    follower = following(dealt(seed), *earlier)
+    advice = follower.seeing(view_of(wrong)).progress.advice
+    assert "was slid" in advice and "If it was turned after all, go on." in advice
+    pushed = follower.seeing(PileView(tops(wrong), emptied=[3 + 0j])).progress
+    assert pushed.unsure and not pushed.slips
+
+
+def test_no_slide_is_named_while_an_arm_may_hide_the_pile():
+    wrong = tops(slid(dealt(), "left", (2, 0)))
+    assert following(dealt()).seeing(PileView(wrong)).progress.slips
+    assert not following(dealt()).seeing(PileView(wrong, is_disturbed=True)).progress.slips
+
+
 def test_a_slide_in_the_last_fold_is_mended_in_the_last_pile():
     for seed in range(99):
         *views, last = folded(dealt(seed), "top top top left left left")
