@@ -45,8 +45,7 @@ def after_folds(grade: Grade, progress: FoldProgress) -> Grade:
     """The grade of a good grid, once its folds have come so far. A slip counts even if mended."""
     if not (grade.correct and (progress.slips or progress.one_pile)):
         return grade
-    folds = " ".join(map(str, progress.folds))
-    fault = progress.slips[0].kind.fault if progress.slips else None
+    folds, fault = progress.notation, progress.fault
     lines = (
         [progress.advice] if fault else ["The grid was consistent, and no fold was seen to slip."]
     )

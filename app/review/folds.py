@@ -61,5 +61,4 @@ def _for_history(deal: Deal, grids: Sequence[tuple[float, Judgement]]) -> Foldin
         return FoldingGrade(cards, "", NOT_CONSISTENT, seconds)
     seen = [progress for _, progress in deal.folded]
     last = next((progress for progress in seen if progress.slips), seen[-1])
-    fault = last.slips[0].kind.fault if last.slips else None
-    return FoldingGrade(cards, " ".join(map(str, last.folds)), fault, seconds)
+    return FoldingGrade(cards, last.notation, last.fault, seconds)
