@@ -36,8 +36,6 @@ _FAINT_TRACE = -2.5
 """The same, where a finger or an arm lies on that very place."""
 _SLIVER = -1.0
 """The same, between the cards of a fan, where only a thin strip would show."""
-_DECISIVE = 4.0
-"""Log-odds, for or against an unread face, that a second check would not overturn."""
 _TELLING_SHARE = 0.06
 """The share of a card that the checker needs in view."""
 _RIM_ACROSS, _RIM_ALONG = np.linspace(-0.4, 0.4, 5) * 1j, np.c_[[0.56, 0.66, -0.56, -0.66]]
@@ -67,16 +65,18 @@ def row_doubts(checker: RunNetwork, survey: Survey, row: list[Laid]) -> tuple[Do
     line, picture = _line_of(row), survey.picture
     round_indices = [replace(at, width=2 * at.height) for at in line.next_indices if line.fanned]
     maps = check_row(checker, survey, line.cards, line.slots + round_indices, line.fanned)
-    is_decisive = abs(maps.likeliest(shapes.STRAY)[0]) > _DECISIVE
-    stray = _stray_face(line, maps if is_decisive else checked_twice(checker, maps), picture)
+    twice = checked_twice(checker, maps)
+    stray = _stray_face(line, twice, picture)
     if line.fanned:
         hidden = _next_index_is_hidden(line, maps, picture)
         covered, cut = hidden is Doubt.COVERED, hidden is Doubt.OFF_PICTURE
     else:
-        covered = _end_is_covered(line, maps, survey) or _side_is_covered(line, maps, survey)
+        # A faint object may show in one check alone, so the second can only add a doubt.
+        covered = any(_end_is_covered(line, each, survey) for each in (maps, twice))
+        covered = covered or _side_is_covered(line, maps, survey)
         cut = _end_card_is_cut(line, picture)
     found = {
-        Doubt.COVERED: covered or _has_a_lid(row, maps),
+        Doubt.COVERED: covered or _has_a_lid(row, twice),
         Doubt.GAP: _has_gap(row, line.steps),
         Doubt.OFF_PICTURE: cut or stray is Doubt.OFF_PICTURE,
         Doubt.TUCKED: stray is Doubt.TUCKED or _outlines_two_cards(checker, survey, line),

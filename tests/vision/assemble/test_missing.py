@@ -191,3 +191,9 @@ def test_only_an_oversize_outline_is_cut_down_and_from_either_end():
     upper, lower = cut_to_size(Shape(0j, -1j, 60, 110).corners, usual)
     assert upper == pytest.approx(Shape(-10j, -1j, 60, 90).corners)
     assert lower == pytest.approx(Shape(10j, 1j, 60, 90).corners)
+
+
+@pytest.mark.parametrize("seed", [800_038, 900_074, 900_550])
+def test_a_belonging_that_shows_only_to_the_second_check_is_noticed(recogniser, art, seed):
+    table = lidded(Art(art, kept_out=True), Lettering(Art(art)), seed)
+    assert Doubt.COVERED in recogniser.see(table.staged.picture).row_doubts
