@@ -36,7 +36,7 @@ _FAINT_TRACE = -2.5
 """The same, where a finger or an arm lies on that very place."""
 _SLIVER = -1.0
 """The same, between the cards of a fan, where only a thin strip would show."""
-_TELLING_SHARE = 0.06
+_TELLING_SHARE = 0.09
 """The share of a card that the checker needs in view."""
 _RIM_ACROSS, _RIM_ALONG = np.linspace(-0.4, 0.4, 5) * 1j, np.c_[[0.56, 0.66, -0.56, -0.66]]
 """Two lines of points just above a card and two just below, in its widths and heights."""
@@ -142,7 +142,7 @@ def _next_index_is_hidden(line: _Line, maps: CheckerMaps, picture: Pyramid) -> D
     ends = line.cards[0], line.cards[-1]
     for end, slot, index in zip(ends, line.slots, line.next_indices, strict=True):
         off = share(picture.holds(index.points())) < 0.5
-        if not off and sigmoid(maps.at(shapes.THING, index.points())).mean() < 0.4:
+        if not off and sigmoid(maps.at(shapes.THING, index.points())).mean() < 0.25:
             continue
         points = slot.points()
         clear = bare(points, line.cards) & picture.holds(points)

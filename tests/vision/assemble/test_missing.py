@@ -167,7 +167,7 @@ def test_a_fair_reading_of_too_few_pixels_gives_no_wrong_answer(recogniser, art,
     assert far.verdict(recogniser.see(far.staged.picture)) != "wrong"
 
 
-@pytest.mark.parametrize("seed", [1034, 1070, 1424])
+@pytest.mark.parametrize("seed", [1034, 1070, 1424, 1_000_199, 1_000_238])
 def test_a_finger_on_the_first_index_of_five_leaves_no_fan_of_four(recogniser, art, seed):
     crossed = held(Art(art, kept_out=True), seed)
     assert crossed.verdict(recogniser.see(crossed.staged.picture)) == "declined"
