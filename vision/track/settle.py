@@ -137,7 +137,9 @@ class Settler:
         """The seconds that may pass between the last reading and the next."""
         if self._keeper.unconfirmed:
             return 0
-        if motion or (differs and self._tentative):
+        # Cards in a hand that cannot be read may be clear in any frame that differs.
+        is_unclear = bool(self.standing and self.standing.table.doubts and self.current.faces)
+        if motion or (differs and (self._tentative or is_unclear)):
             return _WHILE_MOVING
         return _WHILE_DRIFTING if differs or self._tentative else _WHILE_STILL
 

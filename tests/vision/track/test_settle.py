@@ -222,6 +222,20 @@ def test_a_hand_held_camera_settles_at_once_and_is_seldom_read_again(cards):
     assert all(map(can_reveal, stage.standing[10:])) and stage.readings < stage.frames / 4
 
 
+@pytest.mark.parametrize("blurred", [1.5, 1.6, 1.7])
+def test_a_held_hand_that_is_clear_for_only_a_moment_is_answered(blurred):
+    def unsure(table):
+        faces = tuple(replace(seen, confidence=0.9) for seen in table.sightings)
+        return Table(faces, (Doubt.UNSURE,))
+
+    stage = Stage(spoil=webcam())
+    stage.camera, stage.misread = wandering(), unsure
+    stage.play(pause(row(HAND), blurred))
+    assert stage.issued and not stage.answered()
+    stage.misread = lambda table: table
+    assert stage.play(pause(row(HAND), 0.45)).answered() == [HAND]
+
+
 def test_the_outlines_follow_a_hand_held_camera_between_readings():
     stage = Stage()
     stage.camera = wandering()
