@@ -147,7 +147,7 @@ class Follower:
             first.folds if agreed else told, one_pile, turn_over, unsure=not agreed
         )
         faulty, runs = list(compress(plausible, faults)), list(filter(None, faults))
-        if all(history in faulty for history in plausible if history.cost < _ALARM):
+        if all(run or one.cost >= _ALARM for one, run in zip(plausible, faults, strict=True)):
             doubt = " If it was turned after all, go on." * (len(faulty) < len(plausible))
             slips = tuple(dict.fromkeys(map(self._slip, faulty, runs)))
             progress = replace(progress, slips=slips, rescue=_rescue(faulty[0], runs) + doubt)

@@ -71,8 +71,7 @@ def row_doubts(checker: RunNetwork, survey: Survey, row: list[Laid]) -> tuple[Do
         hidden = _next_index_is_hidden(line, maps, picture)
         covered, cut = hidden is Doubt.COVERED, hidden is Doubt.OFF_PICTURE
     else:
-        # A faint object may show in one check alone, so the second can only add a doubt.
-        covered = any(_end_is_covered(line, each, survey) for each in (maps, twice))
+        covered = _end_is_covered(line, [maps, twice], survey)
         covered = covered or _side_is_covered(line, maps, survey)
         cut = _end_card_is_cut(line, picture)
     found = {
@@ -163,18 +162,22 @@ def _goes_on_above(end: Shape, index: Shape, picture: Pyramid) -> bool:
     return bool(np.abs(there.astype(int) - here).max() < 16)
 
 
-def _end_is_covered(line: _Line, maps: CheckerMaps, survey: Survey) -> bool:
+def _end_is_covered(line: _Line, checks: list[CheckerMaps], survey: Survey) -> bool:
     """Whether a hand or an object lies where one more card would.
 
     Either network may see it, and they are believed more where the place is unlike the table.
+    A faint object may show in only one of the checks, so the strongest counts.
     """
     for slot in line.slots:
         points = slot.points()
         points = points[bare(points, line.cards, 0.03)]
         seen = points[survey.picture.holds(points)]
         if len(seen) > max(3, 0.3 * len(points)):
-            things, hands = maps.at(shapes.THING, seen), _hand_odds(survey.look, seen)
-            odds = np.max([things, hands, things + hands], axis=0).mean()
+            hands = _hand_odds(survey.look, seen)
+            odds = max(
+                np.max([things, hands, things + hands], axis=0).mean()
+                for things in (maps.at(shapes.THING, seen) for maps in checks)
+            )
             if odds + math.log(_unlike_table(seen, line, survey.picture)) > _COVERED:
                 return True
     return False

@@ -82,7 +82,7 @@ class Lattice:
         levels = slope * np.exp(-_greatest(-picture))  # noise is even in grey levels, not in ratios
         noise = np.median(levels[self._visible])
         disturbed = (slope > _MIN_SLOPE) & (levels > _NOISE_FACTOR * noise)
-        disturbed &= ~_grown(~self._visible, 1)
+        disturbed &= self._interior
         return Overhead(picture, (change > _CHANGED) & self._visible, disturbed)
 
     def remember(self, overhead: Overhead | None, arms: Mask, piles: list[complex]) -> None:
@@ -151,7 +151,7 @@ class Lattice:
 
     def surrounds(self, mask: Mask, card: complex) -> bool:
         """Whether a mask holds at each corner of as much of a card as is in the picture."""
-        pixels = np.argwhere(_around([card], _CORNER_REACH) & ~_grown(~self._visible, 1))
+        pixels = np.argwhere(_around([card], _CORNER_REACH) & self._interior)
         diagonals, near = np.array([[1, 1, -1, -1], [1, -1, 1, -1]]), _grown(mask, 2)
         return bool(len(pixels) and near[tuple(pixels[(pixels @ diagonals).argmax(0)].T)].all())
 
@@ -166,7 +166,7 @@ class Lattice:
         """
         if overhead is None:
             return arms if self._frame is None else arms | ~self._in_picture
-        visible, unlike = _share(self._visible), _share(overhead.changed | overhead.disturbed)
+        visible, unlike = self._visible_share, _share(overhead.changed | overhead.disturbed)
         is_clear = (visible > _MIN_VISIBLE) & (unlike < visible / 2)
         return np.asarray(arms | ~(self._in_picture | is_clear))
 
@@ -182,6 +182,15 @@ class Lattice:
         return np.asarray(white > -0.01)
 
     @cached_property
+    def _interior(self) -> Mask:
+        """The pixels whose neighbours are all visible."""
+        return ~_grown(~self._visible, 1)
+
+    @cached_property
+    def _visible_share(self) -> Picture:
+        return _share(self._visible)
+
+    @cached_property
     def _table_colours(self) -> Picture:
         return self._before[self._visible & _grown(self._grid, _CELL) & ~self._grid]
 
@@ -193,7 +202,7 @@ class Lattice:
     @cached_property
     def _in_picture(self) -> Mask:
         """Where the middle of a card could lie with most of it in the picture."""
-        return _share(self._visible) > 0.6
+        return self._visible_share > 0.6
 
     @cached_property
     def _appearance(self) -> Appearance:

@@ -97,7 +97,8 @@ class Settler:
 
     def watch(self, shot: Shot) -> Settled | None:
         """Take the next frame, and give the new state if the table has just settled into one."""
-        if self._can_skip(shot.time):
+        period, self._offered_at = shot.time - self._offered_at, shot.time
+        if self._can_skip(shot.time, period):
             return None
         thumbnail, motion, due = Thumbnail(shot.frame), True, shot.time
         if self._last_read and self._last_frame:
@@ -123,14 +124,13 @@ class Settler:
         """The frames have run out. If no state stands, give one that says why."""
         return self._keeper.conclude(self._last_frame[1]) if self._last_frame else None
 
-    def _can_skip(self, time: float) -> bool:
-        """Whether a frame comes too soon after the last one that was looked at."""
-        next_frame, self._offered_at = 2 * time - self._offered_at, time
+    def _can_skip(self, time: float, period: float) -> bool:
+        """Whether a frame comes too soon to look at. The next is expected a `period` later."""
         if not self._last_frame:
             return False
         last = self._last_frame[1]
         return time - last < _WHILE_CHANGING or (
-            self._travelling and next_frame - last < _LONGEST_WHILE_TRAVELLING
+            self._travelling and time + period - last < _LONGEST_WHILE_TRAVELLING
         )
 
     def _interval(self, motion: bool, differs: bool) -> float:
