@@ -20,7 +20,8 @@ export async function openDownloads({ base, version, files }, onBytes) {
   const keep = (name, response) => cache?.put(url(name), response).catch(() => {});
 
   async function download(name) {
-    const answer = await fromNetwork(url(name));
+    // In the browser's own cache, a damaged copy would answer every further try.
+    const answer = await fromNetwork(url(name), { cache: "no-store" });
     if (!answer.ok) throw new Error(`${name}: ${answer.status}`);
     const bytes = new Uint8Array(files[name].size);
     const reader = answer.body.getReader();

@@ -13,6 +13,12 @@ const INDEX = `${BASE}index.html`;
 const integrityOf = (hex) =>
   `sha256-${btoa(String.fromCharCode(...hex.match(/../g).map((pair) => parseInt(pair, 16))))}`;
 
+/** The browser's own copy saves a download. A host goes on vouching for one that came damaged. */
+function fetchChecked(url, hash) {
+  const attempt = (cache) => fetch(url, { integrity: integrityOf(hash), cache });
+  return attempt("no-cache").catch(() => attempt("reload"));
+}
+
 async function install() {
   const cache = await caches.open(NAME);
   try {
@@ -21,8 +27,7 @@ async function install() {
       if (await cache.match(url)) continue;
       // A folder is named by its contents, so an earlier version's copy of a file in one will do.
       const earlier = path.includes("/") && (await caches.match(url));
-      const answer =
-        earlier || (await fetch(url, { integrity: integrityOf(hash), cache: "no-cache" }));
+      const answer = earlier || (await fetchChecked(url, hash));
       // Some hosts redirect index.html to its folder, and a redirected answer cannot open a page.
       await cache.put(url, answer.redirected ? new Response(answer.body, answer) : answer);
     }

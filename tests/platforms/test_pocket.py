@@ -1,6 +1,7 @@
 """The phone's site in Chromium. It is built from packages that are fetched once."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -52,6 +53,13 @@ def kept_offline(page):
     expect(page.locator("body")).to_have_attribute("data-offline", "ready", **SLOW)
 
 
+def overwrite(path, content):
+    """The file keeps its date, so the host tells a browser that its cached copy is still good."""
+    before = path.stat()
+    path.write_bytes(content)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
 def test_both_acts_are_performed_with_the_host_gone(visit, lens, pocket_site):
     lens.show(ROW)
     with hosting(pocket_site.parent) as url:
@@ -86,7 +94,7 @@ def test_the_keypad_works_by_a_links_convention_without_the_camera(visit, pocket
     folder = shutil.copytree(pocket_site, tmp_path / "site")
     (weights,) = folder.glob("*/reader.onnx")
     whole = weights.read_bytes()
-    weights.write_bytes(whole[:1000])
+    overwrite(weights, whole[:1000])
     with hosting(folder) as url:
         refuse = lambda page: page.add_init_script(REFUSE_THE_CAMERA)  # noqa: E731
         page = visit(f"{url}#convention=suit-first", PHONE, prepare=refuse)
@@ -101,7 +109,7 @@ def test_the_keypad_works_by_a_links_convention_without_the_camera(visit, pocket
         tap(page, "It reads minds")
         expect(page.locator("#go")).to_have_text("Once more")
         expect(page.locator('[data-scene="reveal"] #cards [data-card="5S"]')).to_be_visible()
-        weights.write_bytes(whole)
+        overwrite(weights, whole)
         page.reload()
         expect(page.locator("#trouble")).to_contain_text("camera is not allowed", **SLOW)
         expect(page.locator("#rules")).to_contain_text("suit-first")
@@ -123,9 +131,9 @@ def test_an_update_waits_for_the_show_and_is_whole_or_absent(visit, pocket_site,
         first = page.evaluate(version)
         write_site(folder, site_files(runtime_files() | {"new.txt": b"new"}))
         (new,) = folder.glob("*/new.txt")
-        new.write_bytes(b"damaged")
+        overwrite(new, b"damaged")
         assert page.evaluate(update) == [False, 1]
-        new.write_bytes(b"new")
+        overwrite(new, b"new")
         assert page.evaluate(update) == [True, 2]
         page.reload()
         assert page.evaluate(version) == first
