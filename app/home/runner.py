@@ -108,6 +108,11 @@ class Runner:
         """Whether what is running is what the plan asks for."""
         return self._applied is not None and _run_key(self._applied) == _run_key(self.plan)
 
+    @property
+    def phones_let_in(self) -> bool:
+        """Whether the server is open to the network."""
+        return self._server.lan
+
     def change(self, edit: Callable[[Plan], Plan]) -> None:
         """Change the plan. It is carried out soon."""
         with self._changed:

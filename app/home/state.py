@@ -67,6 +67,8 @@ class HomeState:
     shared: SharedChoices
     offers: dict[str, list[Offer]]
     camera: ChosenCamera
+    phones_let_in: bool
+    """Whether the server is open to phones yet. It restarts a moment after that is chosen."""
     activity: Activity | None
     tabs: list[str]
     guide: CheckState | FirstRoundState | LessonState | None
@@ -91,6 +93,7 @@ def home_state(runner: Runner, system: SystemState, drop: DropReport | None) -> 
             unsaved=_unsaved_notice(choices),
             devices=system.devices,
         ),
+        phones_let_in=runner.phones_let_in,
         activity=plan.activity,
         tabs=sorted(plan.tabs),
         guide=guide.state() if guide and runner.is_up_to_date else None,

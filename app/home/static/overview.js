@@ -46,7 +46,7 @@ export function overview({ choose }) {
     $(`#${name}-note`)?.replaceChildren(offers.find(({ value }) => value === chosen)?.note ?? "");
   }
 
-  return ({ choices, shared, offers, camera, drop }) => {
+  return ({ choices, shared, offers, camera, phones_let_in, drop }) => {
     shown = { ...choices, ...shared };
     $("#welcome").hidden = choices.welcomed;
     $("#perform").href = pageAddress("performer");
@@ -59,7 +59,7 @@ export function overview({ choose }) {
     $("#seat").textContent = choices.camera && camera.real ? (camera.seat ?? NO_SEAT) : "";
     for (const [name, entries] of Object.entries(offers)) drawList(name, entries);
     if (choices.lan !== drawnLan) $("[name=lan]").checked = drawnLan = choices.lan;
-    $("#phones").hidden = !(choices.lan && isHere);
+    $("#phones").hidden = !(phones_let_in && isHere);
     $("#last-drop").hidden = !drop;
   };
 }

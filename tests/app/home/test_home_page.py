@@ -181,8 +181,10 @@ def test_on_a_phone_a_photo_is_chosen_and_read_and_no_view_is_too_wide(visit, tm
 def test_phones_are_let_in_without_a_restart_and_quit_ends_it(visit):
     with running("start") as started:
         page = visit(started.first["home"])
+        expect(page.locator("#camera-name")).to_have_text("No camera chosen")
+        expect(page.locator("#phones")).to_be_hidden()
         page.get_by_label("Let phones in").check()
-        expect(page.locator("#phones")).not_to_be_empty()
+        expect(page.locator("#phones")).to_be_visible()
         expect(page.locator("body")).not_to_contain_class("offline")
         wait_for(lambda: load_choices().lan)
         click(page, "Quit cheney")
