@@ -15,9 +15,10 @@ import pytest
 
 from cheney.demo import scenes
 from cheney.storage.conventions import load_convention
-from cheney.storage.seating import recall, remember
+from cheney.storage.seating import recall
 from cheney.tricks.five_card.convention import Convention
 from cheney.vision.table import Seat, View
+from tests.calibrating import remember
 from tests.commands import cheney
 
 RELEASED = Path(__file__).parent / "released"

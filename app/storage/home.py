@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -50,24 +51,48 @@ def write_atomically(path: Path, content: str | bytes | Iterable[bytes]) -> None
 
 @contextmanager
 def drafting(path: Path) -> Iterator[Path]:
-    """A hidden file with the suffix of `path`, which replaces it if the block ends without error.
-
-    Drafts that a killed process left in the folder are removed first.
-    """
+    """A hidden file with the suffix of `path`. It replaces it if the block ends without error."""
     path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with _claimed_draft(path) as (draft, held):
+            yield draft
+            held.close()  # Windows renames no open file
+            put_in_place(path, draft)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+@contextmanager
+def scratch_folder(beside: Path) -> Iterator[Path]:
+    """A hidden folder that is removed after the block, or by a later write if cheney is killed."""
+    beside.parent.mkdir(parents=True, exist_ok=True)
+    with _claimed_draft(beside) as (draft, _):
+        _folder_of(draft).mkdir()
+        yield _folder_of(draft)
+
+
+@contextmanager
+def _claimed_draft(path: Path) -> Iterator[tuple[Path, IO[bytes]]]:
+    """A hidden file beside `path`, held open. Those that killed processes left go first."""
     _sweep(path.parent)
     draft = path.with_name(f".{secrets.token_hex(8)}.part{path.suffix[:20]}")
     try:
         with draft.open("xb") as held:
             with suppress(OSError):  # some network disks have no locks
                 _claim(held)
-            yield draft
-        put_in_place(path, draft)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
+            yield draft, held
     finally:
         with suppress(OSError):  # one that is still held is removed by a later write
-            draft.unlink()
+            _remove(draft)
+
+
+def _folder_of(draft: Path) -> Path:
+    return draft.with_name(f"{draft.name.partition('.part')[0]}.folder")
+
+
+def _remove(draft: Path) -> None:
+    draft.unlink()  # first, because that fails on Windows while the draft is in use
+    shutil.rmtree(_folder_of(draft), ignore_errors=True)
 
 
 def put_in_place(path: Path, draft: Path) -> None:
@@ -87,7 +112,7 @@ def _sweep(folder: Path) -> None:
             if time.time() - draft.stat().st_mtime > 1:  # a newer one may not be claimed yet
                 with draft.open("rb") as file:
                     _claim(file)
-                draft.unlink()
+                _remove(draft)
 
 
 def _claim(draft: IO[bytes]) -> None:

@@ -1,14 +1,12 @@
 """The rule for outputs that the user names: each replaces only an earlier one of its kind."""
 
 import os
-import secrets
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from cheney.storage.home import drafting, home, put_in_place, write_atomically
+from cheney.storage.home import drafting, home, put_in_place, scratch_folder, write_atomically
 from cheney.vision.sources.inputs import FileError
 
 _HEAD_BYTES = 4096
@@ -75,17 +73,14 @@ def drafting_folder(path: Path) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise FileError(path, "it is there already. Give a new name, or remove it.")
-    draft = target.with_name(f".{secrets.token_hex(8)}.folder")
     try:
-        draft.mkdir(parents=True)
-        yield draft
-        if target.exists():
-            target.rmdir()
-        put_in_place(target, draft)
+        with scratch_folder(target) as draft:
+            yield draft
+            if target.exists():
+                target.rmdir()
+            put_in_place(target, draft)
     except OSError as error:
         raise FileError(path, error) from None
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
 
 
 def companion_path(page: Path, suffix: str, source: Path) -> Path:

@@ -107,11 +107,6 @@ def recall(key: str) -> View | None:
     return seating.view if seating.known else None
 
 
-def remember(key: str, view: View) -> None:
-    """Save a camera's view, beside those of the others."""
-    _store(key, _entry(Seating(view, SeatSource.STORED)))
-
-
 def keeping(key: str, report: Callable[[str], None] | None = None) -> Callable[[Snapshot], None]:
     """A listener that stores each change in a camera's calibration.
 
@@ -129,7 +124,7 @@ def keeping(key: str, report: Callable[[str], None] | None = None) -> Callable[[
             # Mirroring that was only given for this run is not worth a write.
             before = before or seating_of(key).overridden(None, seating.view.mirrored)
             if _entry(before) != _entry(seating):
-                _store(key, _entry(seating))
+                store_seating(key, seating)
         except (OSError, SettingsError) as error:
             if report:
                 cause = f"{error.strerror}." if isinstance(error, OSError) else error
@@ -160,10 +155,11 @@ def _decoded(saved: object) -> Background:
     raise _damaged()
 
 
-def _store(key: str, entry: dict[str, object]) -> None:
-    """Put an entry last. The oldest backgrounds go, with their seats, to keep the file small."""
+def store_seating(key: str, seating: Seating) -> None:
+    """Save a calibration. The oldest backgrounds go, with their seats, to keep the file small."""
     with editing_settings() as settings:
-        views = {other: view for other, view in _views().items() if other != key} | {key: entry}
+        views = {other: view for other, view in _views().items() if other != key}
+        views[key] = _entry(seating)
         large = [(k, v) for k, v in views.items() if isinstance(v, dict) and "background" in v]
         for other, view in large[:-_MAX_BACKGROUNDS]:
             views[other] = _entry(Seating(View(mirrored=view["mirrored"]), SeatSource.UNKNOWN))

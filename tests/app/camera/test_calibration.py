@@ -10,6 +10,7 @@ from cheney.storage import seating
 from cheney.storage.settings import SettingsError, update_settings
 from cheney.vision.table import Seat, View
 from tests.app.perform.playing import ROW
+from tests.calibrating import remember
 from tests.vision.staging import table_of
 
 SIZE = (1280, 720)
@@ -73,8 +74,8 @@ def test_poor_conditions_are_named(spoil, size, expected):
 
 def test_each_camera_keeps_its_own_view_whatever_its_number(monkeypatch):
     monkeypatch.setattr(seating, "list_cameras", lambda: {0: "Built-in", 1: "Desk Cam"})
-    seating.remember(seating.camera_key("1"), View(Seat.TOP, mirrored=True))
-    seating.remember(seating.camera_key("0"), View(Seat.LEFT))
+    remember(seating.camera_key("1"), View(Seat.TOP, mirrored=True))
+    remember(seating.camera_key("0"), View(Seat.LEFT))
     monkeypatch.setattr(seating, "list_cameras", lambda: {0: "Desk Cam", 2: "Built-in"})
     for source in ("0", "desk", "/dev/video0"):
         assert seating.recall(seating.camera_key(source)) == View(Seat.TOP, mirrored=True)
@@ -82,7 +83,7 @@ def test_each_camera_keeps_its_own_view_whatever_its_number(monkeypatch):
 
 
 def test_a_streams_password_is_not_stored(home):
-    seating.remember(seating.camera_key("rtsp://me:hunter2@phone.test/live?key=hunter2"), View())
+    remember(seating.camera_key("rtsp://me:hunter2@phone.test/live?key=hunter2"), View())
     stored = (home / "settings.json").read_text()
     assert "rtsp://phone.test/live" in stored and "hunter2" not in stored
 

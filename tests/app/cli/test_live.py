@@ -20,8 +20,8 @@ from cheney.cli.main import main
 from cheney.cli.serving import live_from
 from cheney.demo.scenes import row, scene
 from cheney.round import Round
-from cheney.storage.seating import remember
 from cheney.vision.table import Seat, View
+from tests.calibrating import remember
 from tests.manual import README
 from tests.waiting import wait_for
 

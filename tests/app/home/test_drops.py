@@ -15,12 +15,12 @@ from cheney.home import drop_folder, drops, page
 from cheney.home.drop_folder import DropFolder, delete_abandoned_folders
 from cheney.pipeline import Pipeline
 from cheney.round import Round
-from cheney.storage.seating import remember
 from cheney.vision.sources.videos import Video
 from cheney.vision.table import Doubt, Seat, Table, View
 from tests.app.evaluate.scripted import Script
 from tests.app.web.clients import request
 from tests.builders import row
+from tests.calibrating import remember
 from tests.waiting import wait_for
 
 ROW, HAND = "3S KD 7C AH", "9S 7C 3S AH KD"

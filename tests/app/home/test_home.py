@@ -24,6 +24,7 @@ from cheney.vision.table import Seat, View
 from tests.answered import answered
 from tests.app.home.hosting import hosted, opened
 from tests.app.web.clients import get, request
+from tests.calibrating import remember
 from tests.commands import cheney
 from tests.running import running
 from tests.waiting import wait_for
@@ -159,7 +160,7 @@ def test_checking_the_set_up_saves_the_seat_of_that_camera(served, camera):
 
 def test_checking_the_set_up_saves_a_change_of_mirroring_alone(served, camera):
     key = seating.camera_key(camera.url)
-    seating.remember(key, View(mirrored=True))
+    remember(key, View(mirrored=True))
     camera.show(scene(row("AS 2H 3C 4D"), SIZE))
     served.choose("camera", camera.url)
     served.send("guide", value="check")

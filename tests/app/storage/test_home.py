@@ -12,16 +12,26 @@ from unittest.mock import patch
 import pytest
 
 from cheney.storage.home import write_atomically
-from cheney.storage.seating import recall, remember
+from cheney.storage.seating import recall
 from cheney.vision.table import Seat, View
+from tests.calibrating import remember
 
 CALIBRATE = """
 import sys
-from cheney.storage.seating import remember
+from tests.calibrating import remember
 from cheney.vision.table import Seat, View
 print(flush=True), input()
 for number in range(15):
     remember(f"{sys.argv[1]} {number}", View(Seat.TOP))
+"""
+FILL = """
+import sys
+from pathlib import Path
+from cheney.storage.outputs import drafting_folder
+with drafting_folder(Path(sys.argv[1])) as folder:
+    (folder / "photo.jpg").touch()
+    print(flush=True)
+    input()
 """
 WRITE = """
 import pathlib, sys
@@ -86,6 +96,16 @@ def test_a_save_on_windows_waits_for_a_scanner_to_let_go(tmp_path, refusals, con
     ):
         write_atomically(path, "new")
     assert [file.read_text() for file in tmp_path.iterdir()] == [content]
+
+
+def test_the_next_write_removes_a_dead_draft_folder_but_not_a_live_one(tmp_path):
+    with started(FILL, tmp_path / "a") as dead, started(FILL, tmp_path / "b") as live:
+        dead.kill()
+        dead.wait()
+        age(tmp_path)
+        write_atomically(tmp_path / "c.html", "new")
+        live.communicate(b"\n")
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["b", "c.html", "photo.jpg"]
 
 
 def test_the_next_write_removes_a_dead_draft_but_not_a_live_one(tmp_path):

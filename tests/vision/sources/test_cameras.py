@@ -11,6 +11,7 @@ from cheney.tricks.errors import CheneyError
 from cheney.vision.sources import cameras, systems
 from cheney.vision.sources.opening import SourceError, open_source
 from cheney.vision.table import Seat, View
+from tests.calibrating import remember
 
 
 @pytest.fixture
@@ -107,9 +108,9 @@ def seat_of(source):
 
 def test_two_cameras_of_one_name_keep_a_calibration_each(machine):
     machine.cameras, machine.places = {0: "Twin", 1: "Twin"}, {0: "left", 1: "right"}
-    seating.remember(seating.camera_key("0"), View(Seat.TOP))
+    remember(seating.camera_key("0"), View(Seat.TOP))
     assert seat_of("1") is None
-    seating.remember(seating.camera_key("1"), View(Seat.LEFT))
+    remember(seating.camera_key("1"), View(Seat.LEFT))
     machine.places = {0: "right", 1: "left"}
     assert (seat_of("0"), seat_of("1")) == (Seat.LEFT, Seat.TOP)
     machine.cameras, machine.places = {0: "Twin"}, {0: "left"}
@@ -121,10 +122,10 @@ def test_two_cameras_of_one_name_keep_a_calibration_each(machine):
 def test_a_calibration_filed_by_name_or_number_still_holds_and_follows_to_another_socket(machine):
     machine.cameras = {0: "Desk", 1: "Twin", 2: "Twin"}
     machine.places = {0: "a", 1: "b", 2: "c"}
-    seating.remember("Desk", View(Seat.TOP))
-    seating.remember("camera 2", View(Seat.LEFT))
+    remember("Desk", View(Seat.TOP))
+    remember("camera 2", View(Seat.LEFT))
     assert [seat_of(source) for source in "012"] == [Seat.TOP, None, Seat.LEFT]
-    seating.remember(seating.camera_key("0"), View(Seat.RIGHT))
+    remember(seating.camera_key("0"), View(Seat.RIGHT))
     machine.places[0] = "d"
     assert seat_of("0") is Seat.RIGHT
 
