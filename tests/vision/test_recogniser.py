@@ -233,6 +233,13 @@ def test_a_fan_is_read_by_its_pivot_however_it_is_turned(recogniser, angle, seat
     assert (spell(table.cards), table.order, table.row_doubts) == (ROW, Order.FAN, ())
 
 
+@pytest.mark.parametrize(("angle", "doubts"), [(0, ()), (180, (Doubt.ORDER_UNKNOWN,))])
+def test_a_tight_straight_spread_is_not_read_backwards_upside_down(recogniser, angle, doubts):
+    spread = [replace(card, x=0.4 * card.x) for card in row(ROW, angle)]
+    table = recogniser.see(scene(spread))
+    assert (spell(table.cards), table.row_doubts) == (ROW, doubts)
+
+
 @pytest.mark.parametrize("lay", [row, fan])
 @pytest.mark.parametrize("absent", [1, 2, 3])
 def test_a_gap_bars_the_row(recogniser, lay, absent):

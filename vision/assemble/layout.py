@@ -60,6 +60,8 @@ def find_row(cards: list[Laid], seat: Seat) -> FoundRow | None:
     bent = turn >= _ARC_TURN and curvature >= _ARC_CURVATURE and step <= _ARC_STEP
     if bent and (turn >= 2 * _FAN_TURN or _last_lies_on_top(over_pivot)):
         return FoundRow(over_pivot, Order.ARC, reversible=steep or over_pivot is not row)
+    if step <= _FAN_STEP and _last_lies_on_top(row[::-1]):  # a nearly straight fan, upside down
+        return FoundRow(row[::-1], Order.ARC, reversible=True)
     return FoundRow(row, reversible=steep)
 
 
