@@ -176,7 +176,8 @@ def test_the_page_says_what_is_on_its_screen(visit):
         expect(page.get_by_label("Skill")).to_have_value("king")
         go(page, "Learn")
         expect(page.get_by_text("Step 1 of 7")).to_be_visible()
-        go(page, "Progress")
+        with page.expect_request(lambda request: '"other"' in (request.post_data or "")):
+            go(page, "Progress")
         expect(page.locator("#advice")).to_be_visible()
     assert [what for what, _ in groupby(shown)] == ["question", "lesson", "other"]
 
