@@ -14,7 +14,8 @@ from cheney.pipeline.tops import SAME_PLACE, PileReading, read_piles
 from cheney.round.events import PilesSeen
 from cheney.tricks.folding.views import PileView
 from cheney.vision.table import Sighting, Table
-from cheney.vision.track.lattice import Lattice, at, middles
+from cheney.vision.track.lattice import Lattice, middles
+from cheney.vision.track.masks import at
 
 HOLD_SECONDS = 0.5
 """How long the piles must look the same."""

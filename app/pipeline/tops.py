@@ -8,7 +8,8 @@ from cheney.tricks.cards import DECK
 from cheney.tricks.folding.views import CERTAIN, LIKELY, MISSED, SAME_PILE, PileView, Top
 from cheney.vision.table import Frame, Sighting, Table
 from cheney.vision.track.appearance import Mask, PatchMatch
-from cheney.vision.track.lattice import Lattice, Overhead, at, is_in_view, middles, touches
+from cheney.vision.track.lattice import Lattice, Overhead, middles
+from cheney.vision.track.masks import at, is_in_view, touches
 
 SAME_PLACE, _HALF_STRIP, _MIN_APART, _NEXT_PILE = 0.2, 0.4, 0.62, 1.3  # cells
 _EVIDENCE_PER_LIKENESS, _EVEN_LIKENESS = 15.0, 0.2
