@@ -1,6 +1,7 @@
 """The folding trick's deals. A grid is one deal, through its mending, turning and folding."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain
 
@@ -44,19 +45,22 @@ def sure_of_group(table: Table, group: Group, before: Table | None) -> Table:
     return replace(table, doubts=()) if is_sure else table
 
 
-def with_hands_noted(table: Table, grid: Table | None) -> Table:
+def with_hands_noted(
+    table: Table, grid: Table | None, is_false_back: Callable[[Sighting], bool]
+) -> Table:
     """The table, in doubt if a hand lies where the last whole `grid` had a face and it has a back.
 
-    A hand on a face can pass for a back.
+    A hand or a sleeve on a face can pass for a back.
     """
-    if not (grid and grid.grid and table.grid) or table.hands is None:
+    if not (grid and grid.grid and table.grid):
         return table
     if not set(table.cards) < set(grid.cards):  # it is another grid, or its rows were turned
         return table
     for now, was in zip(chain(*table.grid), chain(*grid.grid), strict=True):
         if now and was and now.face_down and not was.face_down:
-            distances = np.linalg.norm(table.hands - np.mean(now.outline, axis=0), axis=1)
-            if (distances < diagonal(now) / 4).any():
+            hands = np.empty((0, 2)) if table.hands is None else table.hands
+            distances = np.linalg.norm(hands - np.mean(now.outline, axis=0), axis=1)
+            if (distances < diagonal(now) / 4).any() or is_false_back(now):
                 return with_doubt(table, Doubt.COVERED)
     return table
 

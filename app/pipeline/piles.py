@@ -4,15 +4,15 @@ The tracker follows faces, and a fold may move only backs. So this looks at the 
 """
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cheney.pipeline.last_pile import PileChanges
+from cheney.pipeline.last_pile import PileChanges, may_hide_piles
 from cheney.pipeline.snapshot import Tracking
 from cheney.pipeline.tops import SAME_PLACE, PileReading, read_piles
 from cheney.round.events import PilesSeen
-from cheney.tricks.folding.views import PileView
+from cheney.tricks.folding.views import CERTAIN, SAME_PILE, PileView
 from cheney.vision.table import Sighting, Table
 from cheney.vision.track.lattice import Lattice, middles
 from cheney.vision.track.masks import at
@@ -43,6 +43,8 @@ class PileWatcher:
         self._read_at = 0.0
         self._given: _GivenView | None = None
         self._changes = PileChanges()
+        self._over_grid: PileReading | None = None
+        """The last reading that was searched for an arm over a whole grid."""
 
     def watch(self, tracking: Tracking, is_folding: bool) -> PilesSeen | None:
         """Take the next step, and give the piles if they are at rest and show something new."""
@@ -60,8 +62,10 @@ class PileWatcher:
             return None
         reading = self._recent[-1][1] if self._recent else None
         if not reading or (reading.table is not table and time - self._read_at >= _READ_INTERVAL):
-            reading = self._changes.check(self._lattice, read_piles(self._lattice, table, frame))
-            self._read_at = time
+            reading, self._read_at = read_piles(self._lattice, table, frame), time
+            if may_hide_piles(self._lattice, self._changes.still, reading):
+                reading = replace(reading, has_hand=True)
+        self._changes.note(reading, time)
         self._recent.append((time, reading))
         while len(self._recent) > 1 and time - self._recent[1][0] >= HOLD_SECONDS:
             self._recent.popleft()
@@ -70,6 +74,18 @@ class PileWatcher:
         if not has_held or sum(votes) < _MIN_AGREEMENT * len(votes):
             return None
         return self._give(self._lattice, reading, time)
+
+    def is_false_back(self, tracking: Tracking, back: Sighting) -> bool:
+        """Whether the last reading has an arm, or a face again, where a grid has this back."""
+        if not (self._lattice and tracking.read_from):
+            return False
+        if not self._over_grid or self._over_grid.table is not tracking.current:
+            self._over_grid = read_piles(self._lattice, tracking.current, tracking.read_from.frame)
+        reading, (place,) = self._over_grid, self._lattice.places(middles([back]))
+        if any(top.faces and abs(top.place - place) < SAME_PILE for top in reading.tops):
+            return True
+        certain = [top.place for top in reading.tops if top.presence >= CERTAIN]
+        return bool(at(self._lattice.arms(reading.table.hands, reading.overhead, certain), place))
 
     def _give(self, lattice: Lattice, reading: PileReading, time: float) -> PilesSeen | None:
         arms = np.logical_or.reduce([earlier.arms for _, earlier in self._recent])
@@ -91,10 +107,12 @@ class PileWatcher:
             has_hand,
             emptied,
             reading.is_disturbed,
+            self._changes.is_handled(reading),
+            self._changes.was_turned,
         )
         if reading.likely and not has_hand:
             lattice.remember(reading.overhead, arms, piles)
-            self._changes = PileChanges(reading)
+            self._changes = self._changes.starting_at(reading, time)
         return PilesSeen(view, reading.table, lattice.to_pixels)
 
     def _is_better(self, table: Table, tracking: Tracking) -> bool:

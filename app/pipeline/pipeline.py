@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields, replace
+from functools import partial
 from typing import Any
 
 from cheney.pipeline import commands
@@ -182,17 +183,19 @@ class Pipeline:
             self._order.note(state.table, shot.frame if shot else None, tracking.time)
         tracking = replace(tracking, view=self._order.seating.view)
         verdict, self._tracking = _verdict(self._tracking.settled, self.snapshot.settled), tracking
-        settled, issued = self._ordered(tracking.settled), self._ordered(tracking.issued)
+        settled, issued = (
+            self._ordered(one, tracking) for one in (tracking.settled, tracking.issued)
+        )
         if settled and not issued and verdict not in (None, _verdict(tracking.settled, settled)):
             issued = replace(settled, time=tracking.time)
         self.snapshot = self._publish(replace(tracking, settled=settled, issued=issued))
         return self.snapshot
 
-    def _ordered(self, state: Settled | None) -> Settled | None:
+    def _ordered(self, state: Settled | None, tracking: Tracking) -> Settled | None:
         if state is None:
             return None
         table = sure_of_group(state.table, self._first.group, self._grid)
-        table = with_hands_noted(table, self._grid)
+        table = with_hands_noted(table, self._grid, partial(self._piles.is_false_back, tracking))
         if is_whole_grid(table) and not table.doubts:
             self._grid = table
         return replace(state, table=self._order.ordered(table))

@@ -1,7 +1,7 @@
 """Rehearsing the folding trick: a grid that the user dealt, or one with a reversed card to find."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -9,7 +9,7 @@ from cheney.rehearse.question import AnswerError, Form, Grade, Question, Spread
 from cheney.storage.history import Role
 from cheney.tricks.cards import Slot
 from cheney.tricks.folding import pile as folding
-from cheney.tricks.folding.following import FoldProgress
+from cheney.tricks.folding.following import FoldProgress, graded_by
 from cheney.tricks.folding.grid import (
     CELLS,
     Faces,
@@ -41,9 +41,9 @@ def dealt_grid(judgement: Judgement, group: Group) -> Question:
     return Question(Role.FOLDING, "", Form.CELL, _cells(grid), (), lambda _: grade)
 
 
-def after_folds(grade: Grade, progress: FoldProgress) -> Grade:
-    """The grade of a good grid, once its folds have come so far. A slip counts even if mended."""
-    if not (grade.correct and (progress.slips or progress.one_pile)):
+def after_folds(grade: Grade, steps: Iterable[FoldProgress]) -> Grade:
+    """The grade of a good grid, once its folds have come through these steps."""
+    if not (grade.correct and (progress := graded_by(steps))):
         return grade
     folds, fault = progress.notation, progress.fault
     lines = (

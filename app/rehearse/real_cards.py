@@ -228,7 +228,7 @@ class RealCards:
         """Follow a graded grid through its second picture, its mending and its folds."""
         record, judgement = self._record, grid.judgement
         progress = deal.folded[-1][1] if deal.folded else None
-        grade = after_folds(result.grade, progress) if progress else result.grade
+        grade = after_folds(result.grade, (step for _, step in deal.folded))
         if judgement.cards and not (progress or judgement.consistent):
             grade = dealt_grid(judgement, grid.group).mark("")
         if grade != result.grade and record.history:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from cheney.pipeline import Deal
 from cheney.review.findings import Ending, FilmedRound, FoldingGrade, Moment
 from cheney.round.holding import HOLD_SECONDS
+from cheney.tricks.folding.following import graded_by
 from cheney.tricks.folding.grid import Judgement
 from cheney.tricks.folding.slips import NOT_CONSISTENT
 from cheney.tricks.notation import spell
@@ -30,11 +31,11 @@ def grade_folding(deal: Deal, number: int, laid: Sequence[Deal]) -> FilmedRound:
         ending, reason = Ending.WRONG, judgement.advice
     elif last and last.slips:
         ending, reason = Ending.WRONG, last.advice
-    elif last and last.turn_over is not None:
+    elif last and last.one_pile:
         ending = Ending.MENDED if slips else Ending.RIGHT
         reason = f"The folds were {', '.join(map(str, last.folds))}. {last.advice}"
     else:
-        ending = Ending.UNREAD if last and (last.unsure or last.one_pile) else Ending.ABANDONED
+        ending = Ending.UNREAD if last and last.unsure else Ending.ABANDONED
         reason = "The grid is consistent, but the folds were not seen through to the last pile."
     fields = replace(deal.grid, progress=last).as_json()
     end = max(deal.last_seen, moments[-1].end)
@@ -59,6 +60,6 @@ def _for_history(deal: Deal, grids: Sequence[tuple[float, Judgement]]) -> Foldin
     seconds = round(laid_at - deal.began, 3) if timed else None
     if not all(judgement.consistent for _, judgement in grids):
         return FoldingGrade(cards, "", NOT_CONSISTENT, seconds)
-    seen = [progress for _, progress in deal.folded]
-    last = next((progress for progress in seen if progress.slips), seen[-1])
+    last = graded_by(progress for _, progress in deal.folded)
+    assert last
     return FoldingGrade(cards, last.notation, last.fault, seconds)

@@ -69,10 +69,10 @@ class FoldingAct:
         return self.judged if self.judged and not self.judged.is_sound else None
 
     @property
-    def is_judged_by_place(self) -> bool:
-        """Whether the camera has seen one pile, and a back on it."""
-        piles = self.follower.histories[0].piles if self.follower else {}
-        return [pile[0][1] for pile in piles.values()] == [False]
+    def wants_face(self) -> bool:
+        """Whether the camera waits for a face from inside the last pile, to tell its way up."""
+        progress = self.folded and self.folded.progress
+        return bool(progress and progress.wants_face and self.guide.untold)
 
     @property
     def has_next_step(self) -> bool:
@@ -140,8 +140,8 @@ class FoldingAct:
         # A grid that was vouched for is not faulted again.
         judged = folded if follower.judgement.consistent else None
         guide = self.guide.told(progress.folds, progress.one_pile)
-        if judged and progress.one_pile and progress.turn_over is None and not progress.unsure:
-            guide = replace(guide, untold=True)  # the folds are known, but one may have slipped
+        if judged and progress.one_pile and progress.turn_over is None and not progress.slips:
+            guide = replace(guide, untold=True)  # the folds alone do not tell the way up
         return replace(act, judged=judged, guide=guide)
 
     def is_ended_by(self, table: Table, trick: Trick) -> bool:

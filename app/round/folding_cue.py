@@ -5,11 +5,13 @@ from dataclasses import replace
 from cheney.round.cue import Choice, Cue, GridPlace, Tone, warning
 from cheney.round.folding import FoldingAct
 from cheney.round.outcomes import Declined
-from cheney.tricks.folding.grid import Judgement
+from cheney.tricks.folding.following import SHOW_A_FACE
+from cheney.tricks.folding.grid import Judgement, name_group
 from cheney.tricks.folding.slips import SlipKind, say_which
 
 _STEPS = ("shuffle", "deal", "pairs", "snake", "fold", "reveal")
 _SECOND_PICTURE = "To check every card, turn each row end over end before the first fold."
+_UNCOVER = "Uncover a face"
 _MENDED = Choice("It is mended: go on", "vouch")
 
 
@@ -30,8 +32,10 @@ def _step(folding: FoldingAct) -> Cue:
     guide = folding.guide
     tone = Tone.READY if guide.step == "reveal" else Tone.CUE
     cue = Cue(tone, guide.title, guide.instruction, guide.title)
-    if guide.turn_over is not None and folding.is_judged_by_place:
-        return replace(cue, why="If you have moved or turned the pile since it landed, peek first.")
+    if folding.wants_face:
+        peek = f"Or peek, and turn the pile if {name_group(guide.group)} lie face down."
+        detail = f"{SHOW_A_FACE} Put them back at the next cue."
+        return Cue(Tone.CUE, _UNCOVER, detail, _UNCOVER, why=peek)
     if guide.step != "fold":
         return cue
     rows, columns = guide.shape

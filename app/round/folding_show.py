@@ -21,7 +21,7 @@ def board(guide: Guide) -> Json:
     folds = guide.folds
     caption = f"You chose the {folds[-1].words}." if folds else _CAPTIONS.get(guide.step, "")
     cards = [trace_cell(cell, folds) for cell in CELLS]
-    if guide.step in ("shuffle", "deal", "pairs") or guide.untold:
+    if guide.step in ("shuffle", "deal", "pairs") or (guide.untold and len(guide.cells) > 1):
         cards = [((0, 0), turns) for _, turns in cards]
     if guide.step == "reveal":
         caption = "One pile, and every fold was yours."

@@ -4,20 +4,22 @@ Every history that could explain the views so far is kept, with its cost: a nega
 Only what all the plausible ones agree on is reported.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress, groupby
+from itertools import compress
 
 from cheney.tricks.cards import DOWN, AnyCard, Down
-from cheney.tricks.folding.grid import CELLS, Cell, Group, Judgement, mark_of, marks_of
-from cheney.tricks.folding.history import FoldHistory, name_piles, place_of, turned
+from cheney.tricks.folding.faults import DealtGrid, rescue
+from cheney.tricks.folding.grid import CELLS, Cell, Group, Judgement
+from cheney.tricks.folding.history import FoldHistory, place_of
 from cheney.tricks.folding.pile import Fold, open_folds, shape_of
-from cheney.tricks.folding.slips import Slip, SlipKind, say_which
-from cheney.tricks.folding.views import PileView, ViewFitter
+from cheney.tricks.folding.slips import Slip, say_which
+from cheney.tricks.folding.views import SURE_NAME, PileView, ViewFitter
 
 MAX_UNSEEN_FOLDS = 3
 """How many folds may be made between two views."""
+SHOW_A_FACE = "Slide cards off the top until a face shows under them, and let go."
 _PLAUSIBLE, _KEPT = 5.0, 9.0
 """How much more than the best a history may cost and still count, or be kept for later views."""
 _ALARM = 2.5
@@ -51,6 +53,8 @@ class FoldProgress:
     rescue: str = ""
     unsure: bool = False
     """The piles have changed since the last of `folds`, and it cannot be told how."""
+    wants_face: bool = False
+    """One pile is left, and a face from inside it would tell its way up."""
 
     @property
     def notation(self) -> str:
@@ -70,10 +74,18 @@ class FoldProgress:
         if self.turn_over is not None:
             hold = "Turn it over and spread it" if self.turn_over else "Spread it as it lies"
             return f"One pile. {hold}."
+        if self.wants_face:
+            return f"One pile, but which way up cannot be told yet. {SHOW_A_FACE}"
         if self.one_pile:
             return "One pile, but which way up cannot be told. Peek before you spread it."
         done = f"Fold {len(self.folds)}: the {self.folds[-1].words}." if self.folds else ""
         return f"{done} The latest fold is not clear.".strip() if self.unsure else done
+
+
+def graded_by(steps: Iterable[FoldProgress]) -> FoldProgress | None:
+    """The step that decides a folding's grade: its first slip, even if mended, or its last pile."""
+    ends = [step for step in steps if step.slips or step.one_pile]
+    return next((step for step in ends if step.slips), ends[-1] if ends else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,10 +114,7 @@ class Follower:
     def seeing(self, view: PileView) -> "Follower":
         """Take a view of piles at rest. One that a hand spoils, or nothing explains, is ignored."""
         if self.several_piles:  # the last pile will now be picked up, turned and spread
-            if view.has_hand or len(view.likely) < 2:
-                return self
-            again = self.several_piles.seeing(view)
-            return self if again is self.several_piles or again.progress.one_pile else again
+            return self if view.has_hand else self._after_last_fold(view, self.several_piles)
         histories = self._explanations(view)
         if not histories:
             return self
@@ -117,18 +126,53 @@ class Follower:
         if found.slips and view.is_disturbed and not self.progress.slips:
             return self  # piles that an arm hides seem to have been slid
         if not view.has_hand:
+            if found.turn_over is not None and not self._shows_way_up(view, after.histories[0]):
+                after = replace(after, progress=replace(found, turn_over=None, wants_face=True))
             return self._settling(after)
         # What a hand leaves in doubt will be plain once it has gone, and it may hide a second pile.
         is_plain = not (found.unsure or found.slips or found.one_pile)
         if is_plain and len(found.folds) > len(self.progress.folds):
-            known = {history.slide for history in self.histories}
-            sound = tuple(one for one in after.histories if not one.slide or one.slide in known)
-            return replace(after, histories=sound, hands_off=self.hands_off or self)
+            return replace(after, hands_off=self.hands_off or self)
         return self
 
     def mended(self) -> "Follower":
         """On the performer's word that every card that lay the wrong way has been turned."""
-        return self._settling(self._keeping([*map(self._mend, self.histories)]))
+        return self._settling(self._keeping([*map(self._grid.mend, self.histories)]))
+
+    def _shows_way_up(self, view: PileView, last: FoldHistory) -> bool:
+        """Whether the last pile lies as it landed, or could not look so if it were turned."""
+        is_named = all(max(top.faces.values(), default=0) >= SURE_NAME for top in view.likely)
+        if is_named or not view.is_handled:
+            return True
+        others = (one for one in self._candidates(1, 1) if one.cost < _PLAUSIBLE)
+        return all(
+            self._grid.turn_over(one) == self._grid.turn_over(last)
+            for one in (last.upside_down(), *others)
+            if len(one.piles) == 1 and one.last_pile[0][1] == last.last_pile[0][1]
+        )
+
+    def _after_last_fold(self, view: PileView, earlier: "Follower") -> "Follower":
+        """Take a view that may show a face from inside the last pile, or a pile that was hidden."""
+        faces = view.faces_near(*self.histories[0].places.values())
+        shown = self._with_faces(faces) if self.progress.wants_face else self
+        is_new = shown is not self and earlier.histories[0].rules_out_on_top(faces)
+        if is_new or len(view.likely) < 2:
+            return shown
+        again = earlier.seeing(view)
+        return shown if again is earlier or again.progress.one_pile else again
+
+    def _with_faces(self, faces: Mapping[AnyCard, float]) -> "Follower":
+        """Keep the histories in which sliding cards off the last pile uncovers these faces."""
+        plausible = [history for history in self.histories if history.cost < _PLAUSIBLE]
+        either_way = plausible + [history.upside_down() for history in plausible]
+        kept = [history for history in either_way if self._grid.can_uncover(history, faces)]
+        if not kept:
+            return self
+        least = min(history.cost for history in kept)
+        after = self._keeping([replace(history, cost=history.cost - least) for history in kept])
+        if after.progress.slips:
+            return replace(after, several_piles=None)
+        return replace(after, progress=replace(after.progress, wants_face=False))
 
     def _settling(self, after: "Follower") -> "Follower":
         is_done = after.progress.one_pile and not after.progress.slips
@@ -138,9 +182,9 @@ class Follower:
         told = self.progress.folds
         histories.sort(key=lambda one: (one.cost >= _PLAUSIBLE, one.folds[: len(told)] != told))
         plausible = [history for history in histories if history.cost < _PLAUSIBLE]
-        first, faults = plausible[0], [self._faults(history) for history in plausible]
+        first, faults = plausible[0], [self._grid.faults(history) for history in plausible]
         one_pile = all(len(history.piles) == 1 for history in plausible)
-        ways = {self._turn_over(history) for history in plausible}
+        ways = {self._grid.turn_over(history) for history in plausible}
         turn_over = ways.pop() if one_pile and len(ways) == 1 and not any(faults) else None
         agreed = turn_over is not None or len({frozenset(h.piles) for h in plausible}) == 1
         progress = FoldProgress(
@@ -149,8 +193,10 @@ class Follower:
         faulty, runs = list(compress(plausible, faults)), list(filter(None, faults))
         if all(run or one.cost >= _ALARM for one, run in zip(plausible, faults, strict=True)):
             doubt = " If it was turned after all, go on." * (len(faulty) < len(plausible))
-            slips = tuple(dict.fromkeys(map(self._slip, faulty, runs)))
-            progress = replace(progress, slips=slips, rescue=_rescue(faulty[0], runs) + doubt)
+            slips = tuple(dict.fromkeys(map(self._grid.slip, faulty, runs)))
+            progress = replace(progress, slips=slips, rescue=rescue(faulty[0], runs) + doubt)
+        elif one_pile and turn_over is None and None not in ways:
+            progress = replace(progress, wants_face=True)
         return replace(self, histories=tuple(histories), progress=progress)
 
     def _explanations(self, view: PileView) -> list[FoldHistory]:
@@ -159,7 +205,7 @@ class Follower:
         hidden = sum(map(view.is_hidden, places))
         if not likely or min(hidden, len(places) - likely) > _MAX_HIDDEN:
             return []
-        fitter = ViewFitter(view, places, self._allows)
+        fitter = ViewFitter(view, places, self._grid.allows)
         least = worst = _MAX_COST + _MAX_COST_PER_PILE * likely
         best: dict[object, FoldHistory] = {}
         # A fold may lay a pile on a cell that had been emptied.
@@ -204,74 +250,12 @@ class Follower:
         misled = [replace(history, cost=history.cost + _MISLED) for history in earlier]
         for history in (*self.histories, *misled):
             yield from onward(history, history.cost, 0)
-            if self._faults(history):
-                yield from onward(self._mend(history), history.cost + _MENDED, 1)
+            if self._grid.faults(history):
+                yield from onward(self._grid.mend(history), history.cost + _MENDED, 1)
         latest = self.histories[0]
         if latest.before and max(fewest, len(latest.piles)) > 1:
             yield from onward(latest.before, _UNFOLDED, 2)
 
     @cached_property
-    def _marks(self) -> dict[Cell, int]:
-        return marks_of(self.judgement.grid)
-
-    def _dealt_as_group(self, origin: Cell) -> bool | None:
-        """Whether the card of this cell should be of the group. None in a faulty grid."""
-        mark = self.judgement.mark if self.judgement.consistent else None
-        return None if mark is None else self._marks[origin] == mark
-
-    def _allows(self, origin: Cell, card: AnyCard) -> bool:
-        return self._dealt_as_group(origin) != (card not in self.group)
-
-    def _turn_over(self, history: FoldHistory) -> bool | None:
-        cell = next(iter(history.piles))
-        known = self._dealt_as_group(CELLS[0]) is not None
-        return mark_of(True, cell) != self.judgement.mark if known else None
-
-    def _faults(self, history: FoldHistory) -> list[tuple[Cell, int, int]]:
-        """Each run of cards that face the wrong way: its pile, and its slice from the top."""
-
-        def is_wrong(cell: Cell, origin: Cell, face_up: bool) -> bool:
-            misplaced = origin in history.names and not self._allows(origin, history.names[origin])
-            return (mark_of(face_up, cell) != self._marks[origin]) != misplaced
-
-        faults = []
-        for cell, pile in sorted(history.piles.items()):
-            start = 0
-            for wrong, run in groupby(is_wrong(cell, *layer) for layer in pile):
-                end = start + len(list(run))
-                faults += [(cell, start, end)] * wrong
-                start = end
-        return faults
-
-    def _mend(self, history: FoldHistory) -> FoldHistory:
-        piles = dict(history.piles)
-        for cell, start, end in self._faults(history):
-            pile = piles[cell]
-            piles[cell] = pile[:start] + turned(pile[start:end]) + pile[end:]
-        return replace(history, piles=piles, slide="")
-
-    def _slip(self, history: FoldHistory, faults: list[tuple[Cell, int, int]]) -> Slip:
-        cells = tuple(dict.fromkeys(cell for cell, _, _ in faults))
-        if history.slide:
-            return Slip(SlipKind.SLID, history.slide, cells)
-        cell, start, _ = faults[0]
-        card = history.names[history.piles[cell][start][0]]
-        words = f"{card} was dealt the wrong way up, and so was a card that has not shown"
-        return Slip(SlipKind.REVERSED, words, cells)
-
-
-def _rescue(history: FoldHistory, faults: list[list[tuple[Cell, int, int]]]) -> str:
-    """The moves that every history calls for."""
-    moves = []
-    for cell, start, end in (run for run in faults[0] if all(run in other for other in faults)):
-        cards = f"cards {start + 1} to {end} from the top" if start else f"the top {end} cards"
-        if end - start == 1:
-            cards = f"card {end} from the top" if start else "the top card"
-        moves.append(f"{cards} of {name_piles([cell], history.piles)}")
-    if not moves:
-        return "Take that fold back, and make it again."
-    more = (
-        " Do the same with any other that was slid." if any(f != faults[0] for f in faults) else ""
-    )
-    peek = "" if history.slide else " Peek before you spread."
-    return f"Turn over {', and '.join(moves)}.{more}{peek}"
+    def _grid(self) -> DealtGrid:
+        return DealtGrid(self.judgement, self.group)

@@ -1,11 +1,11 @@
 """One way in which a grid could have been folded. A place is `column + row * 1j`, in cells."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from cheney.tricks.cards import AnyCard
 from cheney.tricks.folding.grid import Cell
-from cheney.tricks.folding.pile import Fold
+from cheney.tricks.folding.pile import Fold, open_folds
 from cheney.tricks.folding.slips import name_cells
 
 Layer = tuple[Cell, bool]
@@ -27,6 +27,18 @@ class FoldHistory:
     before: "FoldHistory | None" = field(default=None, compare=False, repr=False)
     cost: float = 0
     """Its negative log-likelihood, less that of the likeliest history."""
+
+    @property
+    def last_pile(self) -> tuple[Layer, ...]:
+        """The cards of the only pile, from the top."""
+        (pile,) = self.piles.values()
+        return pile
+
+    @property
+    def ends_with_slide(self) -> bool:
+        """Whether one pile is left, and the fold that made it was a slide."""
+        is_new = self.before is not None and self.slide not in ("", self.before.slide)
+        return is_new and len(self.piles) == 1
 
     @property
     def crease(self) -> tuple[complex, ...]:
@@ -54,6 +66,20 @@ class FoldHistory:
             what = f"the whole {fold.words}" if slid[1:] else f"the pile that came onto {onto}"
             slide = f"in fold {len(self.folds) + 1}, {what} was slid across and not turned"
         return FoldHistory(piles, places, self.names, (*self.folds, fold), slide, self)
+
+    def rules_out_on_top(self, faces: Collection[AnyCard]) -> bool:
+        """Whether one of these faces is on top of no pile, named or not."""
+        tops = [self.names.get(origin) for (origin, up), *_ in self.piles.values() if up]
+        return None not in tops and any(face not in tops for face in faces)
+
+    def upside_down(self) -> "FoldHistory":
+        """With the last pile turned over where it lies, as if the last fold went the other way."""
+        assert self.before
+        pile, (place,), fold = self.last_pile, self.places.values(), self.folds[-1]
+        (cell,) = fold.moves(self.before.piles)
+        (other,) = (one for one in open_folds(self.before.piles) if one != fold)
+        folds = (*self.folds[:-1], other)
+        return replace(self, piles={cell: turned(pile)}, places={cell: place}, folds=folds)
 
 
 def name_piles(cells: list[Cell], piles: Mapping[Cell, object]) -> str:

@@ -16,13 +16,17 @@ MISSED = 9.0
 """The cost of a pile where nothing like a card shows."""
 _MISSED_ON_EMPTY = 3.0
 """How much more it costs where the pile was seen to leave."""
-_SURE_NAME = 8.0
+SURE_NAME = 8.0
+"""Enough evidence for a face to be known by its name alone."""
 _HIDDEN, _UNREAD, _SHOWS_FROM_BELOW, _MISPLACED, _BYSTANDER = 0.3, 3.5, 1.5, 7.0, 2.5
 _LIFTED, _UNSEEN_PUSH = 6.0, 3.0
 """A last pile has left its place and come back; piles were pushed onto places never seen empty."""
+_TURNED_BACK = 7.0
+"""A pile that was seen to be turned has been turned back, and so lies as if it were slid."""
 
 SAME_PILE = 0.45
 """Cards that are fewer cells apart than this are one untidy pile."""
+_SPREAD_REACH = 2.5  # cells
 _NUDGE_DEVIATION, _PUSH_DEVIATION, _MAX_NUDGE, _MAX_PUSH = 0.15, 0.18, 0.7, 2.5  # cells
 
 Allows = Callable[[Cell, AnyCard], bool]
@@ -55,6 +59,15 @@ class PileView:
     """The places of earlier piles that have been seen empty since the last view with no hand."""
     is_disturbed: bool = False
     """Whether something else, which may yet be an arm, reaches to a place where a pile lay."""
+    is_handled: bool = False
+    """Whether a pile may have been moved or turned over since it landed."""
+    was_turned: bool = False
+    """Whether the pile that was moved in the last fold was seen to turn up a new face."""
+
+    def faces_near(self, place: complex) -> dict[AnyCard, float]:
+        """The faces that are likely named in a pile at this place, or among cards slid off it."""
+        near = (top for top in self.tops if abs(top.place - place) < _SPREAD_REACH)
+        return {face: odds for top in near for face, odds in top.faces.items() if odds >= LIKELY}
 
     def was_emptied(self, place: complex) -> bool:
         """Whether a pile that lay at this place has been seen to leave it."""
@@ -95,6 +108,7 @@ class ViewFitter:
     def _fit_pushed(self, history: FoldHistory, push: complex, limit: float) -> FoldHistory | None:
         cost = history.cost + _move_cost(abs(push), _PUSH_DEVIATION)
         cost += self._transit_cost(history, push)
+        cost += _TURNED_BACK * (self._view.was_turned and history.ends_with_slide)
         free, places, names = dict(enumerate(self._view.tops)), {}, dict(history.names)
         for cell, place in history.places.items():
             places[cell] = place = place + push
@@ -154,7 +168,7 @@ class ViewFitter:
             if (saving := naming(pile[0], face) - otherwise) < on_top and face_up:
                 on_top = saving
                 name = (
-                    face if evidence >= _SURE_NAME and saving < 0 and len(top.faces) == 1 else None
+                    face if evidence >= SURE_NAME and saving < 0 and len(top.faces) == 1 else None
                 )
         return cost + on_top, name if top.face_down <= -LIKELY else None
 

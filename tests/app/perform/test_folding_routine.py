@@ -1,9 +1,11 @@
 """The whole folding routine over a loopback stream, read by the real networks."""
 
 from dataclasses import replace
+from itertools import count
 
 from cheney.demo import scenes
 from cheney.tricks.folding.grid import ACES, CELLS
+from cheney.tricks.folding.pile import turn
 from tests.app.perform.hosting import headline, hosted, revealed
 from tests.browser import expect
 from tests.builders import dealt, folded
@@ -51,6 +53,28 @@ def test_the_routine_needs_no_tap_from_the_grid_to_the_reveal(recogniser, visit)
             "squares => squares.map(square => square.classList.contains('lit'))"
         )
         assert lit == [dealt()[cell][0].card in ACES for cell in CELLS]
+
+
+def test_a_last_pile_with_a_back_at_each_end_that_was_moved_is_told_by_a_face(recogniser, visit):
+    def ends_in_backs(seed):
+        (pile,) = folded(dealt(seed), f"{' '.join(FOLDS)} left")[-1].values()
+        return not pile[0].face_up and pile[-1].face_up
+
+    grid = dealt(next(filter(ends_in_backs, count())))
+    *views, last = folded(grid, f"{' '.join(FOLDS)} left")
+    with hosted(recogniser, "folding") as show:
+        performer = visit(show.performer)
+        cues = "Consistent. Now fold", "Fold 2", "Fold 3", "Fold 4", "Fold 5"
+        for piles, words in zip((grid, *views), cues, strict=True):
+            show.lay(layout(piles))
+            expect(headline(performer)).to_have_text(words)
+        pile = turn(last[2, 2])
+        show.lay(layout({(1, 2): pile}))
+        expect(headline(performer)).to_have_text("Uncover a face")
+        face = next(lying for lying in pile if lying.face_up)
+        show.lay(layout({(1, 2): (face,), (1, 3): pile}))
+        hold = "Spread the pile as it lies" if face.card in ACES else "Turn the pile over"
+        expect(headline(performer)).to_have_text(hold)
 
 
 def test_the_page_says_when_the_camera_has_lost_the_folds(recogniser, visit):

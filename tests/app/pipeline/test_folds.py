@@ -144,7 +144,7 @@ def test_no_way_up_is_cued_while_the_last_fold_may_have_been_a_slide():
     player, (*views, last) = started(seed=seed), map(piles_table, folded(dealt(seed), FOLDS))
     snapshot = player.lay(*views, Table((replace(last.sightings[0], face_down=False),)))
     assert snapshot.outcome.progress.one_pile and snapshot.outcome.progress.turn_over is None
-    assert "Peek first" in cue_for(snapshot.round).detail
+    assert cue_for(snapshot.round).headline == "Uncover a face"
 
 
 def test_a_hand_on_a_face_is_not_a_reversed_card():

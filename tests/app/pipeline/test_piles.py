@@ -15,10 +15,12 @@ from cheney.pipeline.tops import read_piles
 from cheney.round import Round
 from cheney.round.prompter import cue_for
 from cheney.tricks.folding.grid import ACES, CELLS
+from cheney.tricks.folding.pile import faces_of, turn
 from cheney.vision.sources.shots import Shot, SourceState
 from cheney.vision.table import Table, View
 from cheney.vision.track.lattice import Lattice
 from cheney.vision.track.settle import Settled
+from cheney.vision.track.states import map_cards
 from tests.builders import dealt, folded
 
 PLACES = dict(zip(CELLS, scenes.grid(16 * [None]), strict=True))
@@ -50,17 +52,20 @@ def _scene(tops, angle):
 class Camera:
     """A pipeline whose recogniser, after the grid, finds the faces and no back and no hand."""
 
-    def __init__(self, recogniser):
+    def __init__(self, recogniser, folds=(*EARLY, TWO)):
         self.pipeline, self.time = Pipeline(None, Round()), 0
         self.grid = recogniser.see(picture(GRID), View())
         self.show(picture(GRID), self.grid)
-        for piles in (*EARLY, TWO):
-            faces = [
-                replace(self.grid.grid[r][c], card=pile[0].card, face_down=False)
-                for (r, c), pile in piles.items()
-                if pile[0].face_up
-            ]
-            self.show(picture(piles), Table(tuple(faces)))
+        for piles in folds:
+            self.lay(piles)
+
+    def lay(self, piles):
+        faces = [
+            replace(self.grid.grid[r][c], card=pile[0].card, face_down=False)
+            for (r, c), pile in piles.items()
+            if pile[0].face_up
+        ]
+        return self.show(picture(piles), Table(tuple(faces)))
 
     def show(self, frame, table=None, seconds=1.2):
         table = table or Table()
@@ -95,12 +100,12 @@ def test_a_sleeve_over_one_of_the_last_two_piles_is_not_bare_table(camera, colou
     progress = camera.show(camera.with_arm(picture(TWO), 2, 1, colour), seconds=5)
     assert len(progress.folds) == 4 and not progress.one_pile
     assert "Take your hands away" in cue_for(camera.round).why
+    camera.show(picture(TWO), seconds=0.3)
     assert camera.show(picture(ONE)).turn_over == TURN_OVER
 
 
 def test_an_arm_that_rests_beside_the_piles_does_not_hold_back_the_way_up(camera):
     assert camera.show(camera.with_arm(picture(ONE, angle=4), 2, 0)).turn_over == TURN_OVER
-    assert "moved or turned" in cue_for(camera.round).why
 
 
 @pytest.mark.parametrize("shade", [0.92, 1.08])
@@ -117,7 +122,7 @@ def test_a_last_back_that_is_picked_up_and_put_down_gets_no_way_up(camera, colum
     assert "Leave the last pile where it lands" in cue_for(camera.round).detail
     camera.show(camera.with_arm(picture({}), 0, 0), seconds=seconds)
     progress = camera.show(picture({(2, column): ONE[2, 2]}, angle=4))
-    assert progress.one_pile and progress.turn_over is None and "Peek" in progress.advice
+    assert progress.one_pile and progress.turn_over is None and progress.wants_face
 
 
 def test_a_last_back_that_a_hand_covers_again_gets_no_way_up(camera):
@@ -125,6 +130,56 @@ def test_a_last_back_that_a_hand_covers_again_gets_no_way_up(camera):
     camera.show(landed, seconds=0.3)
     camera.show(camera.with_arm(landed, 2, 3), seconds=0.6)
     assert camera.show(landed).turn_over is None
+
+
+@pytest.mark.parametrize(("seconds", "way_up"), [(0.3, TURN_OVER), (1.2, None)])
+def test_a_last_back_gets_its_way_up_only_if_the_hand_had_no_time_to_turn_it(
+    camera, seconds, way_up
+):
+    camera.show(camera.with_arm(picture(ONE), 2, 2), seconds=seconds)
+    assert camera.show(picture(ONE, angle=4)).turn_over is way_up
+
+
+def test_a_last_back_gets_no_way_up_after_a_view_that_no_fold_explains(camera):
+    assert not camera.show(picture(dict.fromkeys([(2, 2), (0, 0), (0, 3)], ONE[2, 2]))).one_pile
+    assert camera.show(picture(ONE, angle=4)).turn_over is None
+
+
+def test_a_last_back_that_came_while_the_camera_was_blind_gets_no_way_up(camera):
+    camera.time += 3
+    assert camera.show(picture(ONE)).wants_face
+
+
+@pytest.mark.parametrize("column", [1, 2])
+@pytest.mark.parametrize("pile", [ONE[2, 2], turn(ONE[2, 2])])
+def test_a_face_gives_the_way_up_of_a_back_that_was_moved_or_turned_under_the_hand(
+    camera, column, pile
+):
+    camera.show(camera.with_arm(picture(TWO), 2, 2), seconds=1.2)
+    assert camera.show(picture({(2, column): pile}, angle=4)).turn_over is None
+    assert cue_for(camera.round).headline == "Uncover a face"
+    face = next(lying for lying in pile if lying.face_up)
+    must_turn = face.card not in ACES
+    assert camera.lay({(2, column): (face,), (3, column): pile}).turn_over is must_turn
+    assert (cue_for(camera.round).headline == "Turn the pile over") is must_turn
+
+
+def test_a_sleeve_that_passes_for_backs_does_not_make_another_grid(recogniser):
+    camera = Camera(recogniser, folds=())
+    known, row = camera.round.folding.follower.judgement, camera.grid.grid[1]
+
+    def as_back(seen):
+        return replace(seen, card=None, face_down=True) if seen in row else seen
+
+    misread = map_cards(camera.grid, as_back)
+    assert misread.cards != camera.grid.cards
+    camera.show(camera.with_arm(picture(GRID), 1, 3), misread)
+    assert camera.round.folding.follower.judgement == known
+    turned = {
+        (r, c): turn(pile) if r == 1 and pile[0].face_up else pile for (r, c), pile in GRID.items()
+    }
+    camera.show(picture(turned), replace(misread))
+    assert camera.round.folding.follower.judgement.grid == faces_of(turned)
 
 
 def test_a_pale_shape_that_a_fold_uncovers_is_not_a_pile(camera):

@@ -92,6 +92,56 @@ def test_a_last_pile_that_is_pushed_towards_the_other_place_gets_no_wrong_way_up
         assert way == (aces_lie_face_down(end) if push < 0.2 else None)
 
 
+def with_a_face_bared(pile, place, aside):
+    face = next(lying.card for lying in pile[1:] if lying.face_up)
+    return PileView([top(place, face), top(place + aside, pile[0].shows)])
+
+
+def test_a_pile_that_was_moved_or_turned_under_the_hand_never_gets_a_wrong_way_up():
+    followed = asked = 0
+    for seed in range(150):
+        dice, views = Random(seed), [dealt(seed)]
+        while len(views[-1]) > 1:
+            folds = [fold for fold in folding.open_folds(views[-1]) if fold.lines == 1]
+            views.append(folding.fold_piles(views[-1], dice.choice(folds)))
+        follower = following(*views[: dice.choice([-1, -1, -2])])
+        (pile,), cell = views[-1].values(), dice.choice(list(views[-2]))
+        pile = dice.choice([pile, folding.turn(pile)])
+        follower = follower.seeing(PileView(tops({cell: pile}), is_handled=True))
+        if follower.progress.wants_face:
+            assert follower.progress.turn_over is None
+            aside = dice.choice([1, -1, 1j, -1j])
+            follower = follower.seeing(with_a_face_bared(pile, complex(*cell[::-1]), aside))
+            asked += 1
+        assert follower.progress.turn_over in (None, aces_lie_face_down({cell: pile}))
+        followed += follower.progress.turn_over is not None
+    assert followed >= 125 and asked < 75
+
+
+def test_a_turned_last_pile_is_told_from_a_slide_by_the_face_that_showed_when_it_landed():
+    def looks_slid(seed):
+        *_, two, one = folded(dealt(seed), "top top top left left left")
+        (pile,) = one.values()
+        return not two[3, 2][0].face_up and pile[0].face_up and pile[-1].face_up
+
+    seed = next(filter(looks_slid, range(99)))
+    *views, last = folded(dealt(seed), "top top top left left left")
+    follower, end = following(dealt(seed), *views), {(3, 3): folding.turn(last[3, 3])}
+    for was_turned, way_up in ((False, None), (True, aces_lie_face_down(end))):
+        view = PileView(tops(end), is_handled=True, emptied=[2 + 3j], was_turned=was_turned)
+        assert follower.seeing(view).progress.turn_over is way_up
+
+
+def test_a_top_card_that_is_flipped_or_a_stray_face_gives_no_way_up():
+    follower, _, ends = twin_endings()
+    for end in ends:
+        (pile,), (back,) = end.values(), tops(end)
+        waiting = follower.seeing(PileView([back], is_handled=True))
+        assert waiting.progress.wants_face
+        assert waiting.seeing(PileView([top(back.place, pile[0].card)])) is waiting
+        assert waiting.seeing(with_a_face_bared(pile, back.place + 4j, 1)) is waiting
+
+
 def test_no_way_up_is_given_while_the_other_place_is_not_plainly_bare():
     follower, two, ends = twin_endings()
     for (pile,) in map(tops, ends):
