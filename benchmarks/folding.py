@@ -1,13 +1,15 @@
 """The folding trick, followed to the last pile by the real networks with no tap.
 
-Each seed is one composed performance. Exits 1 if a wrong way up is ever announced.
+Each seed is one composed performance, whose performer uncovers a face in the last pile if the cue
+asks for one. Exits 1 if a wrong way up is ever announced.
 """
 
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from benchmarks.folding_scenes import CAMERAS, SLIPS, Performance
+from benchmarks.folding_scenes import CAMERAS, HANDLINGS, SLIPS, Performance
 from benchmarks.material import material_parser
 from benchmarks.resuming import add_log_option, results_for
 from cheney.pipeline import Pipeline
@@ -52,13 +54,25 @@ class FoldingResult:
     named: list[str]
     """The slips that were named at the end."""
     noticed: bool
+    handling: str | None
+    asked: bool
+    """The cue asked for a face from inside the last pile."""
 
 
 def play(seed: int, recogniser: Recogniser, art: Art) -> FoldingResult:
     """Perform with no tap. Every frame's answer is judged, not only the lines."""
     performance, pipeline = Performance(art, seed), Pipeline(OncePerPicture(recogniser), Round())
-    frames, wrong, alarmed, last = count(), False, False, None
-    for frame, seconds in performance.scenes():
+    frames, wrong, alarmed, asked = count(), False, False, False
+    last: Folding | None = None
+
+    def scenes() -> Iterator[tuple[Frame, float]]:
+        nonlocal asked
+        yield from performance.scenes()
+        asked = bool(last and last.progress and last.progress.wants_face)
+        if asked and len(performance.piles) == 1:
+            yield from performance.showing_a_face()
+
+    for frame, seconds in scenes():
         for _ in range(round(seconds * RATE)):
             outcome = pipeline.see(Shot(frame, next(frames) / RATE)).outcome
             if isinstance(outcome, Folding):
@@ -78,17 +92,21 @@ def play(seed: int, recogniser: Recogniser, art: Art) -> FoldingResult:
         false_alarm=alarmed and not performance.slip,
         named=sorted({slip.kind.value for slip in slips}),
         noticed=bool(last and not last.is_sound),
+        handling=performance.handling,
+        asked=asked,
     )
 
 
 def report(results: list[FoldingResult]) -> None:
-    """Print a line for each camera, and one for each slip."""
-    print(f"{'no slip':12} performances followed same folds false alarms")
-    for name in (*CAMERAS, "all"):
-        group = [r for r in results if name in (r.camera, "all") and not r.slip]
+    """Print a line for each camera, each handling of the last pile, and each slip."""
+    print(f"{'no slip':12} performances followed of them, asked same folds false alarms")
+    for name in (*CAMERAS, "left alone", *HANDLINGS, "all"):
+        clean = (r for r in results if not r.slip)
+        group = [r for r in clean if name in (r.camera, r.handling or "left alone", "all")]
         followed, same = sum(r.followed for r in group), sum(r.same_folds for r in group)
+        asked = sum(r.followed and r.asked for r in group)
         alarms = sum(r.false_alarm for r in group)
-        print(f"{name:12} {len(group):12} {followed:8} {same:10} {alarms:12}")
+        print(f"{name:12} {len(group):12} {followed:8} {asked:14} {same:10} {alarms:12}")
     print(f"{'slip':12} planted visible noticed named alone named with others")
     for name in (*SLIPS, "all"):
         planted = [r for r in results if r.slip and name in (r.slip, "all")]

@@ -1,12 +1,13 @@
 """Composed performances of the folding trick, with a back, a table and hands unseen in training.
 
 No fold carries a pile beyond the grid, where the picture may end.
-Every third seed has a slip planted in it.
+A third of the seeds have a slip planted in them, and a third have the last pile handled.
 """
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import cv2
 import numpy as np
@@ -28,6 +29,7 @@ from datasets.scenes.staged import _filmed, _lay, _table_top, face_of
 
 CAMERAS = ("overhead", "tripod", "laptop")
 SLIPS = ("no-snake", "lost-rhythm", "split-pair", "wrong-count", "slid")
+HANDLINGS = ("squared", "moved", "turned", "lifted")
 _MM = 1 / CARD_MM[1]
 
 
@@ -69,6 +71,8 @@ class Performance:
         self._art, self._seed, self._chance = art, seed, (chance := Chance(seed))
         self.camera = CAMERAS[seed % 3]
         self.slip = SLIPS[seed // 9 % len(SLIPS)] if seed // 3 % 3 == 2 else None
+        self.handling = HANDLINGS[seed // 9 % len(HANDLINGS)] if seed // 3 % 3 == 1 else None
+        """What the hand does to the last pile before it leaves."""
         self.piles = dealt(chance, self.slip)
         self.folds: list[Fold] = []
         self.slip_shows = self.slip != "slid"
@@ -86,6 +90,8 @@ class Performance:
         """The rest of the deck lies beside the grid."""
         self._idler = self._reacher() if chance.odds(0.3) else None
         """Between folds, this hand stays on the table near the grid."""
+        self._drawn = 4
+        """How many cards are drawn from the top of each pile."""
         self._laid: tuple[object, Frame] = None, self._cloth
         self._places = {
             pile[0].card: self._near(self._place(cell), 2) for cell, pile in self.piles.items()
@@ -123,6 +129,17 @@ class Performance:
             if slides:
                 return
 
+    def showing_a_face(self) -> Iterator[tuple[Frame, float]]:
+        """Cards are slid off the last pile, to any side, until a face shows under them."""
+        ((cell, pile),), chance, hand = self.piles.items(), self._chance, self._reacher()
+        above = [pile[0], *takewhile(lambda lying: not lying.face_up, pile[1:])]
+        yield self._film(hand, self._top(cell)), 0.4
+        aside = self._top(cell) + self._reacher().away * chance.uniform(0.7, 1.3)
+        self._places |= {lying.card: self._near(aside, 5) for lying in above}
+        self._drawn += len(above)
+        yield self._film(hand, aside), 0.4
+        yield self._film_at_rest(), chance.uniform(1.5, 2.5)
+
     @property
     def turn_over(self) -> bool | None:
         """The true way up, once one pile is left in which the aces alone face one way."""
@@ -150,8 +167,34 @@ class Performance:
             self._places |= {lying.card: self._near(onto, untidy) for lying in laid}
             if number == filmed:
                 yield self._film(hand, onto), chance.choice([0.2, 0.2, 1.0])
+        if self.handling and len(self.piles) == 1:
+            yield from self._handle(hand, onto, onto + 2 * (halfway - onto))
+            onto = self._top(target)
         withdrawn = onto + hand.away * chance.uniform(1, 2.5)
         yield self._film(hand, withdrawn), chance.choice([0.2, 0.2, 0.2, 0.2, 1.0])
+
+    def _handle(
+        self, hand: Reacher, here: np.ndarray, other: np.ndarray
+    ) -> Iterator[tuple[Frame, float]]:
+        """The last pile stays under the hand. It often ends where the `other` pile lay."""
+        chance, (cell,) = self._chance, self.piles
+
+        def put(at: np.ndarray, turns: bool = False) -> tuple[Frame, float]:
+            self.piles[cell] = folding.turn(self.piles[cell]) if turns else self.piles[cell]
+            self._places |= {lying.card: self._near(at, 1.5) for lying in self.piles[cell]}
+            return self._film(hand, at), chance.choice([0.2, 0.4, 0.4, 1.0])
+
+        if chance.odds(0.3):  # the hand leaves, and comes back
+            yield self._film(hand, here + hand.away * chance.uniform(1, 2)), 0.2
+        if self.handling == "moved":
+            there = other if chance.odds(0.6) else here + self._reacher().away * chance.random()
+            yield from map(put, ((here + there) / 2, there))
+        elif self.handling == "lifted":
+            yield put(here + hand.away * 1.7)
+            yield put(other if chance.odds(0.5) else here, turns=chance.odds(0.5))
+        else:
+            yield put(here)
+            yield put(here, turns=self.handling == "turned")
 
     def _reacher(self) -> Reacher:
         return Reacher(self._chance.getrandbits(32), self._chance.uniform(0, math.tau))
@@ -200,7 +243,8 @@ class Performance:
         return noisy(np.asarray(exposed, np.uint8), self._chance.randrange(5))
 
     def _cards_on_table(self) -> Frame:
-        cards = [lying for _, pile in sorted(self.piles.items()) for lying in pile[:4][::-1]]
+        drawn = (pile[: self._drawn] for _, pile in sorted(self.piles.items()))
+        cards = [lying for pile in drawn for lying in pile[::-1]]
         laid = [(lying, tuple(self._places[lying.card])) for lying in cards]
         if laid != self._laid[0]:
             prints, places = [self._print(lying) for lying in cards], [at for _, at in laid]
