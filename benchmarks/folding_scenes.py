@@ -252,7 +252,10 @@ class Performance:
                 prints.append(self._back)
                 places.append(tuple(self._place((1, 4)) + np.array((1, 0, 0.2))))
             self._laid = laid, self._cloth.copy()
-            _lay(self._laid[1], prints, [self._view @ placed_at(at) for at in places], Chance(1))
+            middles = project(self._view, np.array(places)[:, :2])
+            if ((middles >= 0) & (middles < self._cloth.shape[1::-1])).all(axis=1).any():
+                ontos = [self._view @ placed_at(at) for at in places]
+                _lay(self._laid[1], prints, ontos, Chance(1))
         return self._laid[1]
 
     def _cover(self, picture: Frame, hand: Reacher, at: np.ndarray) -> None:
