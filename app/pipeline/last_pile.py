@@ -81,11 +81,13 @@ class PileChanges:
 
 
 def may_hide_piles(lattice: Lattice, still: PileReading | None, reading: PileReading) -> bool:
-    """Whether an arm that was not found may hide all but one of the piles that lay `still`."""
+    """Whether a lone pile may not be the last, as another was missed or an arm hides it."""
     before = still.likely if still else []
     if len(reading.likely) != 1 or len(before) == 1 or reading.overhead is None:
         return False
     (top,), disturbed = reading.likely, reading.overhead.disturbed
+    if lattice.has_cards_beside(reading.overhead, top.place):
+        return True
     under = min(before, key=lambda one: abs(one.place - top.place), default=Top(top.place))
     if top.faces and top.face_down < 0 and top.faces.keys() <= under.faces.keys():
         return True

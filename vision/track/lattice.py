@@ -160,6 +160,18 @@ class Lattice:
             (distances < _CHANGED).sum() > max(_MIN_VISIBLE * whole.sum(), 0.8 * part.sum())
         )
 
+    def has_cards_beside(self, overhead: Overhead, card: complex) -> bool:
+        """Whether part of a remembered pile still shows, clear of a pile at this place."""
+        if not self._earlier:
+            return False
+        picture, last = overhead.picture, self._earlier[1]
+        left = around(self.piles, _PILE_REACH) & ~around([card], _PILE_REACH) & self._visible
+        left &= greatest(np.abs(picture - last)) < _CHANGED
+        from_table = colour_distances(picture, left, self._table_colours)
+        from_cards = colour_distances(picture, left, last[around(self.piles, PATCH // 3)])
+        is_card = left & (from_cards < _CHANGED) & (from_table > 2 * _CHANGED)
+        return bool(is_card.sum() > _MIN_VISIBLE * PATCH**2)
+
     def surrounds(self, mask: Mask, card: complex) -> bool:
         """Whether a mask holds at each corner of as much of a card as is in the picture."""
         pixels = np.argwhere(around([card], _CORNER_REACH) & self._interior)

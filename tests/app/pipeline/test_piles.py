@@ -10,6 +10,7 @@ import pytest
 
 from cheney.demo import scenes
 from cheney.pipeline import Pipeline
+from cheney.pipeline.last_pile import may_hide_piles
 from cheney.pipeline.snapshot import Tracking
 from cheney.pipeline.tops import read_piles
 from cheney.round import Round
@@ -186,6 +187,15 @@ def test_a_pale_shape_that_a_fold_uncovers_is_not_a_pile(camera):
     outline = np.int32(camera.grid.grid[2][1].outline)
     frame = cv2.fillConvexPoly(picture(ONE, angle=4).copy(), outline, (225, 225, 225))
     assert camera.show(frame).turn_over == TURN_OVER
+
+
+def test_a_pile_that_is_missed_but_still_shows_keeps_the_other_from_being_the_last(recogniser):
+    lattice = Lattice(recogniser.see(picture(GRID), View()), picture(GRID))
+    still = read_piles(lattice, Table(), picture(TWO))
+    lattice.remember(still.overhead, still.arms, [top.place for top in still.likely])
+    assert len(still.likely) == 2
+    assert may_hide_piles(lattice, still, replace(still, tops=(still.likely[0],)))
+    assert not may_hide_piles(lattice, still, read_piles(lattice, Table(), picture(ONE, angle=4)))
 
 
 def test_two_plain_backs_that_touch_are_two_piles_though_the_recogniser_finds_one(recogniser):
