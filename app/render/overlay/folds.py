@@ -22,7 +22,7 @@ def folds_caption(folding: Folding) -> Caption:
     if progress.turn_over is not None:
         hold = "Turn the pile over" if progress.turn_over else "Spread it as it lies"
         return Caption(GOLD, hold, folds, sign="✓")
-    if progress.unsure:
+    if progress.unsure or progress.one_pile:
         return Caption(ORANGE, "", folding.headline, sign="?")
     return Caption(BLUE, folding.headline.rstrip("."), folds, sign="✓")
 
