@@ -37,6 +37,8 @@ _JOKER_PRIOR = 6
 """How much likelier a whole face is to be a joker, once it is known to have no index."""
 _SHARED_BLUR = 0.25
 """Blur misleads every corner and the pips alike, so many poor readings make no sure one."""
+_AT_CORNER, _NEAR_CORNER = 0.09, 0.14
+"""In card heights: an index this close is the card's own; or may be, as outlines are rough."""
 _SECOND_COPY = 0.003
 """The prior for a card that has already been seen elsewhere."""
 
@@ -160,11 +162,14 @@ def _named(candidates: list[Candidate]) -> tuple[list[Laid], list[complex], list
         )
         sure = min(odds.item(best) / each.odds.dot(prior), 1 - _SHARED_BLUR * (1 - clearest) ** 2)
         confidence = float(sure * likelihood(1.3 * each.support - 0.5))
+        astray = _from_clipped_corner(group, cards)
         if any(_is_stray_corner(group, card, confidence) for card in cards) or (
-            confidence < SHARP and _is_clipped_corner(group, cards)
+            confidence < SHARP and astray < _AT_CORNER
         ):
             explained.append(each.box)
             continue
+        if astray < _NEAR_CORNER:  # a further card, or that corner misread: a clipped 6 is a 5
+            confidence = 0
         seen = max(reading.spot.score for reading in group.readings) > _SURE_INDEX_SCORE
         seen |= each.box is not None and each.box.score > _SURE_FACE_SCORE
         if real < 0.5 or not (seen or confidence > NAMED):
@@ -205,9 +210,10 @@ def _is_stray_corner(group: Corners, card: Laid, confidence: float) -> bool:
     return bool(alike > 0.3 or (astray < 0.15 and confidence < NAMED and alike > 0.01))
 
 
-def _is_clipped_corner(group: Corners, cards: list[Laid]) -> bool:
-    """Whether a lone index is at a named card's lower corner, with another card half over it."""
+def _from_clipped_corner(group: Corners, cards: list[Laid]) -> float:
+    """How far a lone, half-covered index is from a named card's lower corner, in card heights."""
     spot, *others = (reading.spot for reading in group.readings)
+    nearest = math.inf
     for card in cards:
         shape, own = card.shape, [reading.spot for reading in card.readings]
         if others or not card.card or dot(unit(spot.up), unit(own[0].up)) > -0.9:
@@ -215,7 +221,6 @@ def _is_clipped_corner(group: Corners, cards: list[Laid]) -> bool:
         out, wanted = ((at.centre - shape.middle) / shape.up for at in (spot, own[0]))
         astray = math.hypot(abs(out.real) - abs(wanted.real), abs(out.imag) - abs(wanted.imag))
         vacant = all(abs(index.centre - spot.centre) > 0.3 * shape.height for index in own)
-        clipped = any(o.shape.holds(spot.centre, 0.07) for o in cards if o is not card)
-        if vacant and clipped and astray < 0.09 * shape.height:
-            return True
-    return False
+        if vacant and any(o.shape.holds(spot.centre, 0.07) for o in cards if o is not card):
+            nearest = min(nearest, astray / shape.height)
+    return nearest

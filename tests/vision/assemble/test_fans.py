@@ -81,3 +81,8 @@ def test_composed_fans_in_a_hand(recogniser, art):
     counts = Counter((t.kind, t.verdict(recogniser.see(t.staged.picture))) for t in fans)
     assert not any(verdict == "wrong" for _, verdict in counts)
     assert counts["four", "right"] + counts["five", "right"] >= 27
+
+
+def test_a_clipped_lower_index_that_is_misread_makes_no_fifth_card(recogniser, art):
+    four = held(Art(art, kept_out=True), 2_000_874)
+    assert four.verdict(recogniser.see(four.staged.picture)) != "wrong"
