@@ -3,6 +3,7 @@
 A rule that stops no wrong answer, and wins no more pictures than it loses, should be deleted.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack
@@ -59,7 +60,7 @@ RULES = (
     Rule("assemble.candidates._needs_witness"),
     Rule("assemble.candidates._fit_of_size", lambda shape, heights: 1),
     Rule("assemble.cards._is_stray_corner"),
-    Rule("assemble.cards._is_clipped_corner"),
+    Rule("assemble.cards._from_clipped_corner", lambda group, cards: math.inf),
     Rule("assemble.inspection._is_phantom"),
     Rule("assemble.inspection._is_spare"),
     Rule("assemble.inspection._is_clipped"),
