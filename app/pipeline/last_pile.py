@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from cheney.pipeline.tops import PileReading
 from cheney.tricks.folding.grid import CELLS
-from cheney.tricks.folding.views import LIKELY, SAME_PILE, SURE_NAME, Top
+from cheney.tricks.folding.views import LIKELY, SAME_PILE, Top
 from cheney.vision.track.lattice import Lattice, Overhead
 
 MAX_FOLD_SECONDS = 0.9
@@ -101,7 +101,7 @@ def may_hide_piles(lattice: Lattice, still: PileReading | None, reading: PileRea
 
 
 def _is_new_face(top: Top, still: PileReading) -> bool:
-    is_face = top.face_down <= -LIKELY and max(top.faces.values(), default=0) >= SURE_NAME
+    is_face = top.face_down <= -LIKELY and top.is_named
     return is_face and all(top.faces.keys().isdisjoint(one.faces) for one in still.tops)
 
 

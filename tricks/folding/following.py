@@ -15,7 +15,7 @@ from cheney.tricks.folding.grid import CELLS, Cell, Group, Judgement
 from cheney.tricks.folding.history import FoldHistory, place_of
 from cheney.tricks.folding.pile import Fold, open_folds, shape_of
 from cheney.tricks.folding.slips import Slip, say_which
-from cheney.tricks.folding.views import SURE_NAME, PileView, ViewFitter
+from cheney.tricks.folding.views import PileView, ViewFitter
 
 MAX_UNSEEN_FOLDS = 3
 """How many folds may be made between two views."""
@@ -141,8 +141,7 @@ class Follower:
 
     def _shows_way_up(self, view: PileView, last: FoldHistory) -> bool:
         """Whether the last pile lies as it landed, or could not look so if it were turned."""
-        is_named = all(max(top.faces.values(), default=0) >= SURE_NAME for top in view.likely)
-        if is_named or not view.is_handled:
+        if not view.is_handled or all(top.is_named for top in view.likely):
             return True
         others = (one for one in self._candidates(1, 1) if one.cost < _PLAUSIBLE)
         return all(

@@ -45,6 +45,11 @@ class Top:
     faces: Mapping[AnyCard, float] = field(default_factory=dict)
     """Each face that was read, with the evidence for its name. An untidy pile may show several."""
 
+    @property
+    def is_named(self) -> bool:
+        """Whether a face there is known by its name alone."""
+        return any(evidence >= SURE_NAME for evidence in self.faces.values())
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class PileView:
