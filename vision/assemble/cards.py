@@ -213,10 +213,12 @@ def _is_stray_corner(group: Corners, card: Laid, confidence: float) -> bool:
 def _from_clipped_corner(group: Corners, cards: list[Laid]) -> float:
     """How far a lone, half-covered index is from a named card's lower corner, in card heights."""
     spot, *others = (reading.spot for reading in group.readings)
+    if others:
+        return math.inf
     nearest = math.inf
     for card in cards:
         shape, own = card.shape, [reading.spot for reading in card.readings]
-        if others or not card.card or dot(unit(spot.up), unit(own[0].up)) > -0.9:
+        if not card.card or dot(unit(spot.up), unit(own[0].up)) > -0.9:
             continue
         out, wanted = ((at.centre - shape.middle) / shape.up for at in (spot, own[0]))
         astray = math.hypot(abs(out.real) - abs(wanted.real), abs(out.imag) - abs(wanted.imag))
